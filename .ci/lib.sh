@@ -34,10 +34,12 @@ need_npm() {
     npm install --silent --no-audit --no-fund --prefix "$tools/npm" "$@"
 }
 
-# need_conda PROGRAM [PACKAGE]
+# need_conda PROGRAM [PACKAGE...]
 need_conda() {
-    [[ -x $tools/conda/$1/bin/$1 ]] || micromamba create --quiet --yes --prefix "$tools/conda/$1" -c conda-forge "${2:-$1}"
-    PATH=$tools/conda/$1/bin:$PATH
+    local program=$1 prefix=$tools/conda/$1
+    (($# == 1)) || shift
+    [[ -x $prefix/bin/$program ]] || micromamba create --quiet --yes --prefix "$prefix" -c conda-forge "$@"
+    PATH=$prefix/bin:$PATH
 }
 
 # need_apt PROGRAM [PACKAGE...]

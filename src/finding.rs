@@ -1,7 +1,7 @@
 //! What a check gives back. It is plain data, and every format renders the same value.
 
 use crate::rules::Rule;
-use crate::source::Place;
+use crate::source::{Place, Span};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Finding {
@@ -9,6 +9,8 @@ pub struct Finding {
     pub message: String,
     /// The narrow place to edit.
     pub primary: Label,
+    /// The statement around the primary label, with its block if it has one.
+    pub statement: Span,
     /// One loop for each way in which the program reaches this cut. A finding that is no cycle has none.
     pub flows: Vec<Flow>,
     /// Other places that explain the finding.
@@ -43,6 +45,10 @@ pub struct Flow {
     pub ring: Vec<String>,
     /// Each declaration, store, call, block literal and capture on the way, in the order of the ring.
     pub steps: Vec<Label>,
+    /// As in [`Finding::subject`], for this loop alone.
+    pub subject: String,
+    /// The method or function that closes it: the finding's own, or a caller of that.
+    pub closed_by: String,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -72,4 +78,10 @@ pub struct Analysis {
     pub unmodelled: Vec<Label>,
     /// Code that was skipped, and why. A check that has any is not clean.
     pub errors: Vec<Label>,
+}
+
+/// FNV-1a. The standard library's hashers may change between releases, and files and services keep these.
+pub fn stable_hash(bytes: impl IntoIterator<Item = u8>) -> String {
+    let mix = |hash: u64, byte: u8| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3);
+    format!("{:016x}", bytes.into_iter().fold(0xcbf2_9ce4_8422_2325, mix))
 }

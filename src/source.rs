@@ -53,6 +53,10 @@ impl Source {
     }
 
     pub fn is_header(&self) -> bool {
-        self.path.extension().is_some_and(|extension| extension == "h" || extension == "pch")
+        self.has_extension("h") || self.has_extension("pch")
+    }
+
+    pub fn has_extension(&self, extension: &str) -> bool {
+        self.path.extension().is_some_and(|own| own.eq_ignore_ascii_case(extension))
     }
 }

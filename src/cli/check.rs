@@ -1,15 +1,16 @@
 //! `retainlint check`.
 
+use std::collections::BTreeSet;
 use std::io::{self, IsTerminal, Read};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use anyhow::{Context, Result, bail};
 
 use super::{print, progress, stdout_has_color, tell};
 use crate::fix::{self, Outcome};
-use crate::lint::check;
-use crate::project::{self, Baseline, Overrides, Project, Request, Selector, disk};
+use crate::lint::{Checked, baseline, check};
+use crate::project::{self, Baseline, Overrides, Project, Request, Selector, disk, outputs};
 use crate::report::{Files, Format, Report, patch, text};
 use crate::rules::Severity;
 
@@ -53,7 +54,7 @@ pub struct Arguments {
     /// Ignore the baseline that retainlint.toml names
     #[arg(long, conflicts_with = "baseline")]
     no_baseline: bool,
-    /// Record today's findings in this file instead of reporting them
+    /// Record the findings of these paths in this file instead of reporting them
     #[arg(long, value_name = "FILE", conflicts_with_all = ["baseline", "output", "format", "stdin_filename"])]
     write_baseline: Option<PathBuf>,
     /// Fail on suppression comments that silence nothing
@@ -68,10 +69,11 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: &Arguments) -> Result<ExitCode> {
-    // Either option swallows the first path if its own value is forgotten.
-    if let Some(path) = arguments.output.iter().chain(&arguments.write_baseline).find(|path| disk::is_source(path)) {
-        bail!("{} is the name of a source file, and will not be written over", path.display());
-    }
+    arguments
+        .output
+        .iter()
+        .chain(&arguments.write_baseline)
+        .try_for_each(|it| outputs::refuse_to_overwrite_input(it))?;
     let request = arguments.request()?;
     let (projects, outcomes) = progress::during(|bar| -> Result<(Vec<Project>, Vec<Outcome>)> {
         bar.set_message("Indexing");
@@ -82,12 +84,16 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode> {
     })?;
 
     let working_folder = project::working_folder()?;
-    let report = Report::new(projects.iter().zip(outcomes.iter().map(|it| &it.checked)), &working_folder);
+    let results: Vec<(&Project, &Checked)> = projects.iter().zip(outcomes.iter().map(|it| &it.checked)).collect();
+    let report = Report::new(results.iter().copied(), &working_folder);
+    if request.paths.iter().any(|path| path.is_dir()) && report.is_of_nothing() {
+        tell(&(report.problem_lines() + &report.passed_over()));
+        bail!(nothing_checked(&projects));
+    }
+    arguments.output.iter().try_for_each(|path| outputs::refuse_to_overwrite_baseline(path, &projects))?;
     let failed = if let Some(path) = &arguments.write_baseline {
-        Baseline::of(report.entries().map(|entry| entry.finding)).write(path)?;
-        let findings = text::count(report.entries().count(), "finding", "findings");
-        print(format!("{}Wrote {findings} to {}.\n", report.problem_lines(), text::path(path)))?;
-        tell("Name it as `baseline` in retainlint.toml, so that every check, the hook and the editor use it.\n");
+        print(report.problem_lines() + &report.passed_over())?;
+        write_baseline(path, &results)?;
         report.problems().any(|(_, problem)| problem.severity == Severity::Error)
     } else if arguments.diff {
         for (project, outcome) in projects.iter().zip(&outcomes) {
@@ -104,6 +110,28 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode> {
     // The process is about to end, and freeing a large index piece by piece takes time.
     std::mem::forget(projects);
     Ok(if failed && !arguments.exit_zero { ExitCode::FAILURE } else { ExitCode::SUCCESS })
+}
+
+fn nothing_checked(projects: &[Project]) -> String {
+    let reasons: BTreeSet<&str> = projects.iter().flat_map(Project::reasons_for_no_files).collect();
+    if reasons.is_empty() {
+        return "nothing was checked: no .m, .mm, .h or .pch file is there".to_owned();
+    }
+    format!("nothing was checked: the sources there {}", Vec::from_iter(reasons).join(", or "))
+}
+
+fn write_baseline(path: &Path, results: &[(&Project, &Checked)]) -> Result<()> {
+    let old = Baseline::read_to_update(path, results.iter().any(|(project, _)| project.is_all_named()))?;
+    let findings = results.iter().flat_map(|(_, checked)| &checked.diagnostics).map(|it| &it.finding);
+    let new = baseline::updated(&old, results);
+    let kept = match new.entries.len() - findings.clone().map(|it| it.flows.len().max(1)).sum::<usize>() {
+        0 => String::new(),
+        kept => format!(", and kept {} for other files or rules", text::count(kept, "entry", "entries")),
+    };
+    new.write(path)?;
+    print(format!("Wrote {} to {}{kept}.\n", text::count(findings.count(), "finding", "findings"), text::path(path)))?;
+    tell("Name it as `baseline` in retainlint.toml, on the first line, so that the hook and the editor use it too.\n");
+    Ok(())
 }
 
 impl Arguments {

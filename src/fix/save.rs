@@ -5,8 +5,7 @@ use std::io;
 
 use super::apply::{Change, Outcome, sparing, undo};
 use crate::problem::Problem;
-use crate::project::Project;
-use crate::project::disk::{self, Staged};
+use crate::project::{Project, Staged, disk};
 
 /// Fixes the project and writes its files. One that cannot be written becomes a problem of the check.
 pub fn on_disk(project: &mut Project, allow_unsafe: bool) -> Outcome {

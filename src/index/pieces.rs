@@ -66,6 +66,13 @@ impl Index {
         self.methods.get(selector)
     }
 
+    /// The files that define a method or function of the same symbol, its own among them.
+    pub fn files_with_namesake(&self, id: PieceId) -> Vec<FileId> {
+        let (name, symbol) = (self.piece(id).name, self.symbol(id));
+        let named = self.methods.get(name).iter().chain(self.functions.get(name));
+        named.filter(|&&other| self.symbol(other) == symbol).map(|other| other.file).collect()
+    }
+
     pub fn function(&self, name: Name, from: FileId) -> Option<PieceId> {
         let visible = self.functions.get(name).iter().copied().filter(|&id| {
             id.file == from

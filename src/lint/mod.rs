@@ -1,7 +1,10 @@
 //! Runs the analysis on a project, then applies what the user has said about it: severities, suppressions and the
 //! baseline.
 
+pub mod baseline;
 mod suppression;
+
+use std::collections::BTreeSet;
 
 use rustc_hash::FxHashSet;
 
@@ -44,16 +47,16 @@ pub fn check(project: &Project, files: &[FileId]) -> Checked {
     let positions = Positions::new(workspace.sources());
     let chosen: FxHashSet<FileId> = files.iter().copied().collect();
     let mut suppressions = Suppressions::new(&positions, files);
-    let mut baseline = project.baseline.clone();
 
-    let (mut diagnostics, mut suppressed, mut baselined) = (Vec::new(), 0, 0);
-    for finding in analysis.findings {
-        match suppressions.apply(finding).filter(|left| left.places().any(|place| chosen.contains(&place.file))) {
-            None => suppressed += 1,
-            Some(finding) if baseline.take(&finding) => baselined += 1,
-            Some(finding) => diagnostics.push(Diagnostic { severity: settings.severity(finding.rule), finding }),
-        }
-    }
+    let is_chosen = |finding: &Finding| finding.places().any(|place| chosen.contains(&place.file));
+    let found = analysis.findings.len();
+    let findings: Vec<Finding> =
+        analysis.findings.into_iter().filter_map(|finding| suppressions.apply(finding)).filter(is_chosen).collect();
+    let unsuppressed = findings.len();
+    let unlisted = without_listed(project, findings, &chosen, &mut suppressions).into_iter().filter(is_chosen);
+    let diagnostics: Vec<Diagnostic> =
+        unlisted.map(|finding| Diagnostic { severity: settings.severity(finding.rule), finding }).collect();
+    let (suppressed, baselined) = (found - unsuppressed, unsuppressed - diagnostics.len());
 
     let mut problems = project.problems.clone();
     problems.extend(analysis.errors.into_iter().map(|label| {
@@ -76,4 +79,46 @@ pub fn check(project: &Project, files: &[FileId]) -> Checked {
         unparsed: analysis.unparsed,
         unmodelled: analysis.unmodelled,
     }
+}
+
+/// What is left of the findings once the loops in the baseline are taken out.
+fn without_listed(
+    project: &Project,
+    findings: Vec<Finding>,
+    checked: &FxHashSet<FileId>,
+    suppressions: &mut Suppressions,
+) -> Vec<Finding> {
+    let (workspace, index) = (&project.workspace, project.workspace.index());
+    if project.baseline.entries.is_empty() {
+        return findings;
+    }
+    let match_all = |all: &[&Finding]| baseline::match_all(&project.baseline, all, workspace.sources());
+    let mut all: Vec<&Finding> = findings.iter().collect();
+    let mut matches = match_all(&all);
+
+    // A check of some files must hand out the entries as a check of all would, so it asks their other claimants too.
+    let contestable = findings.iter().zip(&matches).filter(|(_, matched)| matched.is_contestable);
+    let pieces = contestable.filter_map(|(finding, _)| index.piece_at(finding.primary.place));
+    let others: BTreeSet<FileId> =
+        pieces.flat_map(|piece| index.files_with_namesake(piece)).filter(|file| !checked.contains(file)).collect();
+    let is_rival = |finding: &Finding| {
+        finding.places().any(|place| !index.source(place.file).third_party)
+            && !findings.iter().any(|own| own.primary == finding.primary && own.rule == finding.rule)
+    };
+    let rivals = workspace.check(&Vec::from_iter(others), &project.settings.rules).findings;
+    let rivals: Vec<Finding> = rivals.into_iter().filter_map(|it| suppressions.apply(it)).filter(is_rival).collect();
+    if !rivals.is_empty() {
+        all.extend(&rivals);
+        all.sort_by_key(|finding| finding.primary.place);
+        let own = match_all(&all).into_iter().zip(all).filter(|(_, finding)| !rivals.contains(finding));
+        matches = own.map(|(matched, _)| matched).collect();
+    }
+
+    let unlisted = findings.into_iter().zip(matches).filter(|(_, matched)| matched.is_listed.contains(&false));
+    let without_loops = |(mut finding, matched): (Finding, baseline::Match)| {
+        let mut is_listed = matched.is_listed.into_iter();
+        finding.flows.retain(|_| is_listed.next() == Some(false));
+        finding
+    };
+    unlisted.map(without_loops).collect()
 }

@@ -45,7 +45,7 @@ impl Projects {
             let in_use: Vec<_> = open.iter().map(|it| self.root_of(&it.path)).collect();
             self.by_root.retain(|other, _| *other != root && in_use.contains(other));
         }
-        let loaded = self.by_root.entry(root).or_insert_with_key(|root| Loaded::read(root));
+        let loaded = self.by_root.entry(root).or_insert_with_key(|root| Loaded::read(root, &saved(&buffers)));
         loaded.lay_over(&buffers);
         loaded.project.as_ref().map_err(|error| anyhow!("{error:#}"))
     }
@@ -59,12 +59,12 @@ impl Projects {
 }
 
 impl Loaded {
-    fn read(root: &Path) -> Self {
+    fn read(root: &Path, opened: &[&Path]) -> Self {
         // The stamps come first, so that a file which is written meanwhile is seen to have changed.
-        let mut stamps = Stamps::take(root);
-        let mut project = Project::at(root);
+        let mut stamps = Stamps::take(root, opened);
+        let mut project = Project::at(root, opened);
         if let Ok(project) = &mut project {
-            stamps.add(project.settings.baseline.clone());
+            stamps.add(&project.settings.baselines);
             for problem in project.problems.drain(..) {
                 log(MessageType::Warning, format!("{}: {}", problem.path.display(), problem.message));
             }
@@ -77,10 +77,11 @@ impl Loaded {
             return true;
         }
         let Ok(project) = &self.project else { return false };
-        let mut stamps = Stamps::take(root);
-        stamps.add(project.settings.baseline.clone());
+        let mut stamps = Stamps::take(root, &saved(buffers));
+        stamps.add(&project.settings.baselines);
         let earlier = std::mem::replace(&mut self.stamps, stamps);
-        !earlier.differ(&self.stamps, |path| !buffers.contains_key(path))
+        // The switches of a prefix header decide how every file is read, so they apply once it is saved.
+        !earlier.differ(&self.stamps, |path| !buffers.contains_key(path) || disk::has_extension(path, &["pch"]))
     }
 
     fn lay_over(&mut self, buffers: &BTreeMap<&Path, &str>) {
@@ -93,12 +94,17 @@ impl Loaded {
         }
         for (&path, text) in buffers {
             // Looking at a copy in a build folder must not add its classes to the project.
-            if self.stamps.has(path) || !project.leaves_out(path) {
+            if project.workspace.file_id(path).is_some() || !project.leaves_out(path) {
                 set_text(project, path, disk::admit(path, text.as_bytes().to_vec()).unwrap_or_default());
                 self.buffers.insert(path.to_owned());
             }
         }
     }
+}
+
+/// The open files that are on the disk too. Git may ignore them, and their headers with them.
+fn saved<'a>(buffers: &BTreeMap<&'a Path, &str>) -> Vec<&'a Path> {
+    buffers.keys().copied().filter(|path| path.exists()).collect()
 }
 
 fn set_text(project: &mut Project, path: &Path, text: Vec<u8>) {

@@ -1,6 +1,7 @@
 //! Keeps the open documents, and gives each message its meaning.
 
 use std::panic::{self, AssertUnwindSafe};
+use std::path::PathBuf;
 
 use anyhow::{Context, Result, anyhow, bail};
 use gen_lsp_types::{
@@ -87,8 +88,8 @@ impl Server {
     fn initialize(&mut self, mut params: Value) -> Value {
         self.phase = Phase::Running;
         self.capabilities = params.get_mut("capabilities").map(Value::take).unwrap_or_default();
-        let folders = params["workspaceFolders"].as_array().into_iter().flatten().map(|folder| &folder["uri"]);
-        self.projects.folders = folders.chain([&params["rootUri"]]).filter_map(|uri| path_of(uri.as_str()?)).collect();
+        self.projects.folders = folders_in(&params["workspaceFolders"]);
+        self.projects.folders.extend(params["rootUri"].as_str().and_then(path_of));
         json!({
             "serverInfo": { "name": "retainlint", "version": env!("CARGO_PKG_VERSION") },
             "capabilities": {
@@ -97,6 +98,7 @@ impl Server {
                 "textDocumentSync": { "openClose": true, "change": lsp::TextDocumentSyncKind::Full, "save": true },
                 "codeActionProvider": { "codeActionKinds": [lsp::CodeActionKind::QuickFix] },
                 "hoverProvider": true,
+                "workspace": { "workspaceFolders": { "supported": true, "changeNotifications": true } },
             },
         })
     }
@@ -113,9 +115,17 @@ impl Server {
             "textDocument/didChange" => self.change(from_value(params)?)?,
             "textDocument/didClose" => self.close(&from_value::<DidCloseTextDocumentParams>(params)?.text_document.uri),
             "textDocument/didSave" | "workspace/didChangeWatchedFiles" => self.look_at_disk_again(),
+            "workspace/didChangeWorkspaceFolders" => self.change_folders(&params["event"]),
             _ => {}
         }
         Ok(())
+    }
+
+    fn change_folders(&mut self, event: &Value) {
+        let removed = folders_in(&event["removed"]);
+        self.projects.folders.retain(|folder| !removed.contains(folder));
+        self.projects.folders.extend(folders_in(&event["added"]));
+        self.look_at_disk_again();
     }
 
     fn ask_for_file_events(&self) {
@@ -227,6 +237,10 @@ impl Server {
         let at = self.position_of(&request.text_document.uri);
         json!(at.and_then(|at| self.ask(at, |view, _| hover::describe(view, request.position)).ok()))
     }
+}
+
+fn folders_in(list: &Value) -> Vec<PathBuf> {
+    list.as_array().into_iter().flatten().filter_map(|folder| path_of(folder["uri"].as_str()?)).collect()
 }
 
 fn publish(params: &PublishDiagnosticsParams) {

@@ -1,8 +1,8 @@
-//! Reads and writes whole files, and refuses what cannot be a source.
+//! Reads whole files, and refuses what cannot be a source.
 
 use std::fs;
-use std::io::{self, Read, Write};
-use std::path::{Path, PathBuf};
+use std::io::{self, Read};
+use std::path::Path;
 
 use memchr::memmem;
 
@@ -16,7 +16,16 @@ pub const SOURCE_LIMIT: u64 = 32 << 20;
 const OTHER_LIMIT: u64 = 1 << 30;
 
 pub fn is_source(path: &Path) -> bool {
-    path.extension().is_some_and(|extension| ["m", "mm", "h", "pch"].iter().any(|known| extension == *known))
+    has_extension(path, &["m", "mm", "h", "pch"])
+}
+
+/// In any case, since a Mac's disk ignores it.
+pub fn has_extension(path: &Path, known: &[&str]) -> bool {
+    path.extension().is_some_and(|extension| known.iter().any(|known| extension.eq_ignore_ascii_case(known)))
+}
+
+pub(super) fn is_lfs_pointer(text: &[u8]) -> bool {
+    text.starts_with(b"version https://git-lfs.")
 }
 
 pub fn read(path: &Path) -> io::Result<Vec<u8>> {
@@ -79,38 +88,4 @@ pub(super) fn conflict_marker(text: &[u8]) -> Option<usize> {
     let start = line_with("<<<<<<< ", 0)?;
     line_with(">>>>>>> ", line_with("=======", start)?)?;
     Some(start)
-}
-
-/// Replaces or creates the file in one step, so that it is always whole. A symlink and the permissions are kept.
-pub fn write_atomically(path: &Path, content: &[u8]) -> io::Result<()> {
-    Staged::new(path, content)?.commit()
-}
-
-/// A file's new content, on the disk beside it. Dropping it leaves the file as it was.
-pub struct Staged {
-    content: tempfile::TempPath,
-    path: PathBuf,
-}
-
-impl Staged {
-    pub fn new(path: &Path, content: &[u8]) -> io::Result<Self> {
-        let path = path.canonicalize().or_else(|_| std::path::absolute(path))?;
-        let old = fs::metadata(&path).ok();
-        if old.as_ref().is_some_and(|old| !old.is_file() || old.permissions().readonly()) {
-            return Err(io::Error::other("it is read-only, or not a regular file"));
-        }
-        let folder = path.parent().unwrap_or(&path);
-        let mut file =
-            tempfile::Builder::new().prefix(".retainlint").make_in(folder, |new| fs::File::create_new(new))?;
-        if let Some(old) = old {
-            file.as_file().set_permissions(old.permissions())?;
-        }
-        file.write_all(content)?;
-        file.as_file().sync_all()?;
-        Ok(Self { content: file.into_temp_path(), path })
-    }
-
-    pub fn commit(self) -> io::Result<()> {
-        Ok(self.content.persist(self.path)?)
-    }
 }

@@ -5,10 +5,16 @@
 
 mod arc;
 mod baseline;
+mod dependencies;
 pub mod disk;
+mod git;
+pub mod outputs;
+mod passed_over;
 pub mod root;
+mod scope;
 mod selector;
 mod settings;
+mod staged;
 mod stamps;
 mod storyboards;
 mod user_models;
@@ -21,13 +27,14 @@ use anyhow::{Context, Result};
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-pub use self::baseline::Baseline;
+pub use self::baseline::{Baseline, Entry};
+pub use self::passed_over::{PassedOver, Reason};
 pub use self::selector::{Selector, unknown};
 pub use self::settings::{Overrides, SETTINGS_FILE, Settings};
+pub use self::staged::Staged;
 pub use self::stamps::Stamps;
-use self::{arc::ArcModes, walk::Listing};
+use self::{arc::ArcModes, scope::Scope, walk::Listing};
 use crate::problem::Problem;
-use crate::rules::Severity;
 use crate::source::{FileId, Source};
 use crate::workspace::Workspace;
 
@@ -54,6 +61,9 @@ pub struct Project {
     pub reported: Vec<FileId>,
     /// What went wrong in reading it.
     pub problems: Vec<Problem>,
+    /// What the named paths hold and the check does not read, sorted.
+    pub passed_over: Vec<PassedOver>,
+    scope: Scope,
     arc_modes: ArcModes,
 }
 
@@ -80,14 +90,8 @@ pub fn load(request: &Request) -> Result<Vec<Project>> {
         let settings = Settings::load(&root, &request.overrides)?;
         let mut listing = Listing::of_project(&root);
         for path in &named {
-            if path.is_dir() {
+            if path.is_dir() || disk::is_source(path) {
                 listing.add_named(path);
-            } else if disk::is_source(path) {
-                // The walk may have left its folder out, and with it the file's own header.
-                if let Some(folder) = path.parent().filter(|folder| folder.is_dir()) {
-                    listing.add_named(folder);
-                }
-                listing.sources.push(path.clone());
             } else if !request.force_exclude {
                 listing.problems.push(Problem::warning(path, "not checked: it is no .m, .mm, .h or .pch file"));
             }
@@ -97,7 +101,12 @@ pub fn load(request: &Request) -> Result<Vec<Project>> {
             waiting.entry(inner.clone()).or_default().insert(inner.clone());
         }
         let repository = root::repository(&root, &working_folder).to_owned();
-        projects.push(Project::read(&scope, listing, repository, settings, unsaved.as_ref())?);
+        projects.push(Project::read(root, scope, listing, repository, settings, unsaved.as_ref())?);
+    }
+    // A link that is named is checked as the folder that it leads to.
+    let is_named = |link: &Path| link.canonicalize().is_ok_and(|target| named.contains(&target));
+    for project in &mut projects {
+        project.passed_over.retain(|it| it.reason != Reason::LinkedFolder || !is_named(&it.path));
     }
     Ok(projects)
 }
@@ -106,20 +115,22 @@ pub fn working_folder() -> Result<PathBuf> {
     Path::new(".").canonicalize().context("cannot find the working directory")
 }
 
-/// Resolves the symlinks in as much of an absolute path as exists.
+/// Resolves the symlinks in as much of a path as exists.
 pub fn canonical(path: &Path) -> PathBuf {
     path.canonicalize().unwrap_or_else(|_| match (path.parent(), path.file_name()) {
+        (Some(parent), Some(name)) if parent.as_os_str().is_empty() => canonical(Path::new(".")).join(name),
         (Some(parent), Some(name)) => canonical(parent).join(name),
         _ => path.to_owned(),
     })
 }
 
 impl Project {
-    /// The one project at a canonical `root`, with nothing put over its settings.
-    pub fn at(root: &Path) -> Result<Self> {
-        let (settings, listing) = (Settings::load(root, &Overrides::default())?, Listing::of_project(root));
+    /// The one project at a canonical `root`, with nothing put over its settings. It has the `opened` files in any case.
+    pub fn at(root: &Path, opened: &[&Path]) -> Result<Self> {
+        let (settings, mut listing) = (Settings::load(root, &Overrides::default())?, Listing::of_project(root));
         let scope = Scope::new(root, &settings, BTreeSet::from([root.to_owned()]), &listing, false);
-        Self::read(&scope, listing, root::repository(root, root).to_owned(), settings, None)
+        opened.iter().filter(|path| !scope.leaves_out(path, false)).for_each(|path| listing.add_named(path));
+        Self::read(root.to_owned(), scope, listing, root::repository(root, root).to_owned(), settings, None)
     }
 
     /// The source to hand to [`Workspace::set_file`] for a new text of the file at a canonical `path`.
@@ -133,19 +144,55 @@ impl Project {
 
     /// Whether a file is excluded or belongs to a dependency, so that it is reported on only when named.
     pub fn leaves_out(&self, path: &Path) -> bool {
-        is_foreign(&self.root, path) || self.settings.exclude.covers(path, false)
+        self.scope.leaves_out(path, false)
+    }
+
+    /// Whether the path is one that the request named, or lies in one.
+    pub fn is_named(&self, path: &Path) -> bool {
+        self.scope.named().any(|named| path.starts_with(named))
+    }
+
+    /// Whether the request named all of it, and it is no part of a larger project.
+    pub fn is_all_named(&self) -> bool {
+        self.is_named(&self.root) && !self.settings.is_nested
+    }
+
+    /// Why the named folders gave no file to check, where they hold any sources.
+    pub fn reasons_for_no_files(&self) -> BTreeSet<&'static str> {
+        let reason = |named: &Path, path: PathBuf| {
+            let relative = path.strip_prefix(named).unwrap_or(&path);
+            match self.workspace.file_id(&path) {
+                _ if self.scope.is_excluded(&path) => "are under `exclude` in retainlint.toml",
+                _ if dependencies::is_inside(relative) => "belong to dependencies",
+                _ if dependencies::is_in_output(relative) => "lie in build folders",
+                Some(file) if !self.workspace.is_objective_c(file) => "are not Objective-C",
+                _ if self.passed_over.iter().any(|it| it.path == path) => "were not read",
+                _ => "are hidden, or ignored by git and not tracked",
+            }
+        };
+        self.scope.named().flat_map(|named| walk::some_sources(named).map(move |path| reason(named, path))).collect()
     }
 
     fn read(
-        scope: &Scope,
+        root: PathBuf,
+        scope: Scope,
         listing: Listing,
         repository: PathBuf,
         settings: Settings,
         unsaved: Option<&(PathBuf, &[u8])>,
     ) -> Result<Self> {
-        let baseline = settings.baseline.as_deref().map(Baseline::read).transpose()?.unwrap_or_default();
-        let Listing { sources, links, build_files, mut problems, .. } = listing;
+        let mut baseline = Baseline::default();
+        for path in &settings.baselines {
+            baseline.entries.extend(Baseline::read(path)?.entries);
+        }
+        // An entry for a file of a neighbouring project must not hide a copy in this one.
+        let is_neighbours = |path: &Path| !path.starts_with(&root) && !listing.has(path) && path.exists();
+        baseline.entries.retain(|entry| !entry.path.as_deref().is_some_and(is_neighbours));
+
+        let Listing { sources, links, folder_links, build_files, mut passed_over, mut problems, .. } = listing;
         let paths = distinct(sources, links);
+        let linked = folder_links.into_iter().filter(|it| scope.reports(it, true) && hides_sources(it, &paths));
+        passed_over.extend(linked.map(|path| PassedOver { path, reason: Reason::LinkedFolder }));
         let mut options = settings.options.clone();
         options.long_lived.extend(storyboards::first_screens(&build_files));
         let read = |path: &PathBuf| match unsaved {
@@ -153,13 +200,16 @@ impl Project {
             _ => disk::read_source(path),
         };
         let (texts, (mut arc_modes, build_problems)): (Vec<_>, _) = rayon::join(
-            || paths.par_iter().map(|path| (read(path), scope.reports(path))).collect(),
-            || ArcModes::read(&scope.root, &settings, build_files),
+            || paths.par_iter().map(|path| (read(path), scope.reports(path, false))).collect(),
+            || ArcModes::read(&root, &settings, build_files),
         );
 
         let (mut sources, mut reported) = (Vec::new(), Vec::new());
         for (path, (text, is_reported)) in paths.into_iter().zip(texts) {
             match text {
+                Ok(text) if disk::is_lfs_pointer(&text) => {
+                    passed_over.push(PassedOver { path, reason: Reason::LfsPointer })
+                }
                 Ok(text) => {
                     reported.extend(is_reported.then_some(FileId(sources.len() as u32)));
                     let third_party = !is_reported && scope.leaves_out(&path, false);
@@ -169,19 +219,31 @@ impl Project {
             }
         }
         problems.extend(build_problems);
+        problems.extend(settings.misplaced_baseline(&root));
+        passed_over.retain(|it| scope.reports(&it.path, it.reason == Reason::EmptySubmodule));
+        passed_over.sort();
         arc_modes.learn_from(&mut sources);
         add_prefix_header_defines(&sources, &mut options.defines);
         Ok(Self {
-            root: scope.root.clone(),
+            root,
             repository,
             baseline,
             workspace: Workspace::new(options, sources),
             settings,
             reported,
             problems: problems.into_iter().filter_map(|problem| scope.weigh(problem)).collect(),
+            passed_over,
+            scope,
             arc_modes,
         })
     }
+}
+
+/// Whether a link leads to sources, none of which is `listed` under its own path.
+fn hides_sources(link: &Path, listed: &[PathBuf]) -> bool {
+    link.canonicalize().is_ok_and(|target| {
+        !listed.iter().any(|path| path.starts_with(&target)) && walk::some_sources(&target).next().is_some()
+    })
 }
 
 /// The paths in order, with each file once however many links lead to it.
@@ -197,65 +259,9 @@ fn distinct(mut sources: Vec<PathBuf>, mut links: Vec<PathBuf>) -> Vec<PathBuf> 
     sources
 }
 
-fn is_foreign(folder: &Path, path: &Path) -> bool {
-    path.strip_prefix(folder).is_ok_and(walk::is_foreign)
-}
-
-/// Which of a project's files are reported on.
-struct Scope {
-    root: PathBuf,
-    exclude: settings::Patterns,
-    named: FxHashSet<PathBuf>,
-    /// Folders with settings of their own. Their files are indexed here, and reported on by their own project.
-    inner_roots: Vec<PathBuf>,
-}
-
-impl Scope {
-    fn new(root: &Path, settings: &Settings, named: BTreeSet<PathBuf>, listing: &Listing, force_exclude: bool) -> Self {
-        let mut inner_roots: Vec<_> = listing.roots.iter().filter(|inner| *inner != root).cloned().collect();
-        inner_roots.sort();
-        inner_roots.dedup_by(|deeper, outer| deeper.starts_with(outer));
-        let mut scope =
-            Self { root: root.to_owned(), exclude: settings.exclude.clone(), named: FxHashSet::default(), inner_roots };
-        scope.named =
-            named.into_iter().filter(|path| !(force_exclude && scope.leaves_out(path, path.is_dir()))).collect();
-        scope
-    }
-
-    fn leaves_out(&self, path: &Path, is_folder: bool) -> bool {
-        is_foreign(&self.root, path) || self.exclude.covers(path, is_folder)
-    }
-
-    /// Whether a named path holds this one, with nothing on the way down that is left out.
-    fn chooses(&self, path: &Path, is_folder: bool) -> bool {
-        path.ancestors().find(|ancestor| self.named.contains(*ancestor)).is_some_and(|named| {
-            let excluded = || self.exclude.covers(path, is_folder) && !self.exclude.covers(named, true);
-            named == path || !(is_foreign(named, path) || excluded())
-        })
-    }
-
-    fn reports(&self, path: &Path) -> bool {
-        self.chooses(path, false) && !self.in_inner_project(path)
-    }
-
-    fn in_inner_project(&self, path: &Path) -> bool {
-        self.inner_roots.iter().any(|inner| path.starts_with(inner))
-    }
-
-    /// Trouble outside the reported files may hide an edge, so it is told, but it fails nothing.
-    fn weigh(&self, problem: Problem) -> Option<Problem> {
-        if self.reports(&problem.path) {
-            return Some(problem);
-        }
-        let unwanted =
-            self.exclude.covers(&problem.path, problem.path.is_dir()) || self.in_inner_project(&problem.path);
-        (!unwanted).then_some(Problem { severity: Severity::Warning, ..problem })
-    }
-}
-
 /// The settings win, and a switch that two prefix headers set differently stays unknown.
 fn add_prefix_header_defines(sources: &[Source], defines: &mut BTreeMap<String, String>) {
-    let headers = sources.iter().filter(|source| source.path.extension().is_some_and(|extension| extension == "pch"));
+    let headers = sources.iter().filter(|source| source.has_extension("pch"));
     let all: Vec<(String, String)> = headers.flat_map(|header| crate::syntax::constants(&header.text)).collect();
     for (name, value) in &all {
         if all.iter().all(|other| other.0 != *name || other.1 == *value) {

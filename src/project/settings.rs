@@ -8,11 +8,12 @@ use ignore::gitignore::{Gitignore, GitignoreBuilder};
 use serde::Deserialize;
 use toml::Spanned;
 
-use super::disk;
 use super::selector::{self, Selector};
 use super::user_models::{check_call, check_class};
+use super::{disk, root};
 use crate::models::{CallModel, ClassModel, ModelFile};
 use crate::position::{Lines, Unit};
+use crate::problem::Problem;
 use crate::rules::{Rule, Severity};
 use crate::workspace::Options;
 
@@ -36,7 +37,10 @@ pub struct Settings {
     /// Warnings fail the run too.
     pub strict: bool,
     pub report_unused_suppressions: bool,
-    pub baseline: Option<PathBuf>,
+    /// Its own, then those of the projects around it.
+    pub baselines: Vec<PathBuf>,
+    /// It lies inside another project.
+    pub(super) is_nested: bool,
     pub options: Options,
     pub(super) exclude: Patterns,
     pub(super) arc: Patterns,
@@ -52,9 +56,22 @@ impl Settings {
             Ok(_) => disk::read(&path).with_context(|| format!("cannot read {}", path.display()))?,
             Err(_) => Vec::new(),
         };
-        Self::parse(root, &text, overrides).map_err(|Mistake { offset, message }| {
+        let mut settings = Self::parse(root, &text, overrides).map_err(|Mistake { offset, message }| {
             anyhow!("{}:{}: {message}", path.display(), Lines::new(&text).position(offset, Unit::Char))
-        })
+        })?;
+        let outer: Vec<&Path> = root.ancestors().skip(1).filter(|it| it.join(SETTINGS_FILE).exists()).collect();
+        settings.is_nested = !outer.is_empty() || root::git(root).is_some_and(|repository| repository != root);
+        if overrides.baseline.is_none() && !overrides.no_baseline {
+            // A baseline that is written at the top lists the findings of the projects inside.
+            settings.baselines.extend(outer.into_iter().filter_map(baseline_of).filter(|path| path.exists()));
+        }
+        Ok(settings)
+    }
+
+    /// A line that is added at the end of the file falls into its last table.
+    pub(super) fn misplaced_baseline(&self, root: &Path) -> Option<Problem> {
+        let message = "`baseline` stands under `[defines]`, where it is a macro; move it to the first line";
+        self.options.defines.contains_key("baseline").then(|| Problem::warning(root.join(SETTINGS_FILE), message))
     }
 
     pub fn severity(&self, rule: &Rule) -> Severity {
@@ -83,7 +100,8 @@ impl Settings {
             rules: selector::resolve(&select, &ignore),
             strict: file.strict || overrides.strict,
             report_unused_suppressions: file.report_unused_suppressions || overrides.report_unused_suppressions,
-            baseline: baseline.filter(|_| !overrides.no_baseline),
+            baselines: Vec::from_iter(baseline.filter(|_| !overrides.no_baseline)),
+            is_nested: false,
             options: Options {
                 defines: defines.collect::<Result<_, _>>()?,
                 long_lived: file.long_lived,
@@ -99,6 +117,12 @@ impl Settings {
             severities: severities.collect::<Result<_, Mistake>>()?,
         })
     }
+}
+
+/// A mistake in these settings is for their own project to report.
+fn baseline_of(root: &Path) -> Option<PathBuf> {
+    let file: File = toml::from_slice(&disk::read(&root.join(SETTINGS_FILE)).ok()?).ok()?;
+    Some(root.join(file.baseline?))
 }
 
 fn vetted<T>(models: Vec<Spanned<T>>, check: fn(&T) -> Result<(), String>) -> Result<Vec<T>, Mistake> {

@@ -13,16 +13,18 @@ use super::{SETTINGS_FILE, arc};
 pub struct Stamps(BTreeMap<PathBuf, (SystemTime, u64)>);
 
 impl Stamps {
-    pub fn take(root: &Path) -> Self {
-        let Listing { sources, links, build_files, .. } = Listing::of_project(root);
+    pub fn take(root: &Path, opened: &[&Path]) -> Self {
+        let mut listing = Listing::of_project(root);
+        opened.iter().for_each(|path| listing.add_named(path));
+        let Listing { sources, links, build_files, .. } = listing;
         let unlisted = [root.join(SETTINGS_FILE)].into_iter().chain(arc::generated_files(root)).collect();
         let paths = [sources, links, build_files, unlisted].into_par_iter().flatten();
         Self(paths.filter_map(stamp).collect())
     }
 
-    /// Adds a file that only the settings name, such as the baseline.
-    pub fn add(&mut self, path: Option<PathBuf>) {
-        self.0.extend(path.and_then(stamp));
+    /// Adds files that only the settings name, such as the baseline.
+    pub fn add(&mut self, paths: &[PathBuf]) {
+        self.0.extend(paths.iter().cloned().filter_map(stamp));
     }
 
     pub fn has(&self, path: &Path) -> bool {

@@ -5,7 +5,8 @@ use std::path::Path;
 use serde_json::{Value, json};
 
 use super::text::{self, printable};
-use super::{Entry, Report, fingerprint, severity_name};
+use super::{Entry, Report, severity_name};
+use crate::finding::stable_hash;
 use crate::position::Unit;
 use crate::rules::Severity;
 
@@ -54,7 +55,7 @@ pub fn gitlab(report: &Report) -> String {
     });
     let problems = report.problems().map(|(files, problem)| {
         let (path, line) = (files.in_repository(&problem.path), problem.position.map_or(1, |position| position.line));
-        let id = fingerprint(&format!("{}\0{line}\0{}", path.display(), problem.message));
+        let id = stable_hash(format!("{}\0{line}\0{}", path.display(), problem.message).bytes());
         issue("retainlint", &problem.message, problem.severity, path, line, &id)
     });
     text::json(&findings.chain(problems).collect())

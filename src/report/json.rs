@@ -19,6 +19,12 @@ pub fn render(report: &Report) -> String {
             "message": problem.message,
         })
     });
+    let passed_over = report.parts.iter().flat_map(|(files, _)| {
+        files
+            .passed_over
+            .iter()
+            .map(|it| json!({ "path": files.local(&it.path).to_string_lossy(), "reason": it.reason }))
+    });
     let listed = |part: fn(&Checked) -> &[Label]| -> Value {
         report.parts.iter().flat_map(|(files, checked)| labels(files, part(checked))).collect()
     };
@@ -26,6 +32,7 @@ pub fn render(report: &Report) -> String {
         "version": VERSION,
         "findings": report.fingerprinted().map(|(entry, id)| finding(&entry, &id)).collect::<Value>(),
         "problems": problems.collect::<Value>(),
+        "passed_over": passed_over.collect::<Value>(),
         "unparsed": listed(|checked| &checked.unparsed),
         "unmodelled": listed(|checked| &checked.unmodelled),
         "summary": {

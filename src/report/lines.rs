@@ -4,6 +4,7 @@ use std::path::Path;
 
 use super::text::{self, printable};
 use super::{Entry, Files, Report, severity_name};
+use crate::finding::Edit;
 use crate::position::{Position, Unit};
 use crate::problem::Problem;
 use crate::source::Place;
@@ -27,11 +28,14 @@ pub fn xcode(report: &Report) -> String {
     for Entry { files, finding, severity } in report.entries() {
         // Like clang's, Xcode's columns count bytes.
         let start = |place: Place| files.positions.start(place, Unit::Byte);
-        let line = |place: Place, kind, message: &str| xcode_line(files.path(place.file), start(place), kind, message);
+        let line =
+            |place: Place, kind, message: &str| xcode_line(files, files.path(place.file), start(place), kind, message);
         let message = format!("{} ({})", finding.message, finding.rule.name);
         out += &line(finding.primary.place, severity_name(severity), &message);
-        for edit in finding.fix.iter().flat_map(|fix| &fix.edits) {
-            let (path, end) = (xcode_path(files.path(edit.place.file)), files.positions.end(edit.place, Unit::Byte));
+        let can_be_named = |edit: &Edit| !has_quote(&xcode_path(files, files.path(edit.place.file)));
+        for edit in finding.fix.iter().filter(|fix| fix.edits.iter().all(can_be_named)).flat_map(|fix| &fix.edits) {
+            let (path, end) =
+                (xcode_path(files, files.path(edit.place.file)), files.positions.end(edit.place, Unit::Byte));
             let quoted = text::json(&edit.text.as_str().into());
             let escaped = &quoted[1..quoted.len() - "\"\n".len()];
             out += &format!("{path}:{}-{end}: fixit: {}\n", start(edit.place), defuse(escaped, "\\u003a"));
@@ -40,20 +44,31 @@ pub fn xcode(report: &Report) -> String {
             out += &line(label.place, "note", &label.text);
         }
     }
-    for (_, problem) in report.problems() {
+    for (files, problem) in report.problems() {
         let position = problem.position.unwrap_or(Position { line: 1, column: 1 });
-        out += &xcode_line(&problem.path, position, severity_name(problem.severity), &problem.message);
+        out += &xcode_line(files, &problem.path, position, severity_name(problem.severity), &problem.message);
     }
     out
 }
 
-fn xcode_line(path: &Path, position: Position, kind: &str, message: &str) -> String {
-    format!("{}:{position}: {kind}: {}\n", xcode_path(path), defuse(&printable(message), ""))
+/// Xcode ignores a line whose location has a quote, so such a location goes into the message.
+fn xcode_line(files: &Files, path: &Path, position: Position, kind: &str, message: &str) -> String {
+    let (path, message) = (xcode_path(files, path), defuse(&printable(message), ""));
+    match has_quote(&path) {
+        true => format!("{kind}: {path}:{position}: {message}\n"),
+        false => format!("{path}:{position}: {kind}: {message}\n"),
+    }
 }
 
 /// Xcode has no way to quote a path, so a colon in one is spelt out before it can pass for a location.
-fn xcode_path(path: &Path) -> String {
-    text::path(path).replace(':', "\\u{3a}")
+fn xcode_path(files: &Files, path: &Path) -> String {
+    let absolute = text::path(path);
+    let is_plain = !has_quote(&absolute) && !absolute.contains(':');
+    if is_plain { absolute } else { text::path(files.local(path)).replace(':', "\\u{3a}") }
+}
+
+fn has_quote(path: &str) -> bool {
+    path.contains(['\'', '"'])
 }
 
 /// Replaces the colon after each word that Xcode would take for the start of another message.

@@ -18,12 +18,12 @@ use std::path::Path;
 use rustc_hash::FxHashMap;
 
 pub use self::lines::problem as problem_line;
-use crate::finding::Finding;
+use crate::finding::{Finding, stable_hash};
 use crate::index::Index;
 use crate::lint::Checked;
 use crate::position::{Positions, Unit};
 use crate::problem::Problem;
-use crate::project::Project;
+use crate::project::{PassedOver, Project};
 use crate::rules::Severity;
 use crate::source::{FileId, Place};
 
@@ -53,13 +53,20 @@ pub struct Files<'a> {
     pub positions: Positions<'a>,
     index: &'a Index,
     repository: &'a Path,
+    passed_over: &'a [PassedOver],
     working_folder: &'a Path,
 }
 
 impl<'a> Files<'a> {
     pub fn new(project: &'a Project, working_folder: &'a Path) -> Self {
         let index = project.workspace.index();
-        Self { positions: Positions::new(index.sources()), index, repository: &project.repository, working_folder }
+        Self {
+            positions: Positions::new(index.sources()),
+            index,
+            repository: &project.repository,
+            passed_over: &project.passed_over,
+            working_folder,
+        }
     }
 
     pub fn path(&self, file: FileId) -> &'a Path {
@@ -135,17 +142,9 @@ impl<'a> Report<'a> {
             let key = format!("{}\0{}\0{symbol}\0{subject}", path.display(), rule.name);
             let count = seen.entry(key.clone()).or_default();
             *count += 1;
-            (entry, fingerprint(&format!("{key}\0{count}")))
+            (entry, stable_hash(format!("{key}\0{count}").bytes()))
         })
     }
-}
-
-/// FNV-1a. The standard library's hashers may change between releases, and services keep these ids.
-fn fingerprint(key: &str) -> String {
-    let hash = key
-        .bytes()
-        .fold(0xcbf2_9ce4_8422_2325, |hash: u64, byte| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3));
-    format!("{hash:016x}")
 }
 
 pub fn severity_name(severity: Severity) -> &'static str {

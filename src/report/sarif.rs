@@ -9,15 +9,17 @@ use super::{Entry, Files, Report, severity_name, text};
 use crate::finding::{Fix, Flow, Label};
 use crate::position::Unit;
 use crate::problem::Problem;
-use crate::rules::{self, Rule, Severity};
+use crate::rules::{self, Rule};
 use crate::source::Place;
 
 const SCHEMA: &str = "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json";
 const ESCAPED_IN_URI: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b'.').remove(b'-').remove(b'_').remove(b'~');
 
 pub fn render(report: &Report) -> String {
-    let notifications: Value = report.problems().map(|(files, problem)| notification(files, problem)).collect();
-    let complete = report.problems().all(|(_, problem)| problem.severity != Severity::Error);
+    let passed_over =
+        report.passed_over_by_reason().map(|it| json!({ "level": "note", "message": { "text": plain(&it) } }));
+    let problems = report.problems().map(|(files, problem)| notification(files, problem));
+    let notifications: Value = problems.chain(passed_over).collect();
     text::json(&json!({
         "$schema": SCHEMA,
         "version": "2.1.0",
@@ -29,7 +31,8 @@ pub fn render(report: &Report) -> String {
                 "rules": rules::ALL.iter().map(|it| rule(it)).collect::<Value>(),
             } },
             "columnKind": "utf16CodeUnits",
-            "invocations": [{ "executionSuccessful": complete, "toolExecutionNotifications": notifications }],
+            // GitHub can refuse all of a run that is not successful, so a skipped file is only a notification.
+            "invocations": [{ "executionSuccessful": true, "toolExecutionNotifications": notifications }],
             "results": report.fingerprinted().map(|(entry, id)| result(&entry, &id)).collect::<Value>(),
         }],
     }))

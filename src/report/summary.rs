@@ -1,9 +1,12 @@
 //! What follows the findings: the lists of `--verbose`, and the totals.
 
-use super::text::{count, printable};
+use std::collections::BTreeMap;
+
+use super::text::{self, count, printable};
 use super::{Report, lines};
 use crate::finding::Label;
 use crate::lint::Checked;
+use crate::project::{PassedOver, Reason};
 use crate::rules::{MANUAL_TEARDOWN, Severity};
 
 impl Report<'_> {
@@ -17,6 +20,35 @@ impl Report<'_> {
         self.list("Bodies that could not be parsed in full", |checked| &checked.unparsed)
             + &self
                 .list("Blocks that capture self and go to code with no source or model", |checked| &checked.unmodelled)
+    }
+
+    /// Whether no file was checked, and no error says why.
+    pub fn is_of_nothing(&self) -> bool {
+        self.total(|checked| checked.files) == 0 && self.problems().all(|(_, it)| it.severity != Severity::Error)
+    }
+
+    /// A line for each kind of thing that was not read.
+    pub fn passed_over(&self) -> String {
+        self.passed_over_by_reason().map(|sentence| sentence + "\n").collect()
+    }
+
+    pub(super) fn passed_over_by_reason(&self) -> impl Iterator<Item = String> {
+        const MOST_NAMED: usize = 10;
+        let mut by_reason: BTreeMap<Reason, Vec<String>> = BTreeMap::new();
+        for (files, _) in &self.parts {
+            for PassedOver { reason, path } in files.passed_over {
+                by_reason.entry(*reason).or_default().push(text::path(files.local(path)));
+            }
+        }
+        by_reason.into_iter().map(|(reason, paths)| {
+            let (one, many) = reason.nouns();
+            let names = match paths.split_at_checked(MOST_NAMED) {
+                _ if reason == Reason::Swift => String::new(),
+                Some((first, rest)) if !rest.is_empty() => format!(" ({} and {} more)", first.join(", "), rest.len()),
+                _ => format!(" ({})", paths.join(", ")),
+            };
+            format!("Not read: {}{names}.", count(paths.len(), one, many))
+        })
     }
 
     pub fn summary(&self) -> String {
@@ -41,8 +73,9 @@ impl Report<'_> {
         };
         let unparsed = self.total(|checked| checked.unparsed.len());
         format!(
-            "{}{teardowns}Checked {}: {}. {} could not be parsed{}.\n",
+            "{}{teardowns}{}Checked {}: {}. {} could not be parsed{}.\n",
             self.fixable(),
+            self.passed_over(),
             count(self.total(|checked| checked.files), "file", "files"),
             outcome.join(", "),
             count(unparsed, "body", "bodies"),

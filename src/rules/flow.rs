@@ -5,11 +5,11 @@ use std::collections::BTreeSet;
 use super::leak::Leak;
 use crate::finding::{Flow, Label};
 use crate::index::Field;
-use crate::lower::{ExprId, Kind};
+use crate::lower::{Body, ExprId, Kind};
 use crate::models::real_class;
 use crate::ownership::{Hop, Link, Node, Origin};
 use crate::resolve::{Program, Resolved, Site, Via};
-use crate::source::Place;
+use crate::source::{Place, Span};
 
 /// The hops from `start` on, less those that join two views of one object.
 fn hops_from<'l, 'a>(leak: &Leak<'l, 'a>, start: usize) -> impl Iterator<Item = &'l Hop<'a>> {
@@ -56,7 +56,7 @@ pub fn of(leak: &Leak<'_, '_>) -> Flow {
     let mut seen = BTreeSet::new();
     steps.retain(|step| seen.insert((step.place, step.text.clone())));
     steps.dedup_by(|later, earlier| later.place == earlier.place);
-    Flow { ring, steps }
+    Flow { ring, steps, subject: subject(leak), closed_by: program.index.symbol(cycle.cut().edge.outermost().piece) }
 }
 
 /// The fields on the way, and what is held. Local names stay out where they can, so that renaming one changes nothing.
@@ -180,4 +180,10 @@ fn add_steps(program: &Program<'_>, hop: &Hop<'_>, held: &Node, steps: &mut Vec<
         _ if holder == held => steps.push(label(site, format!("{holder} retains another"))),
         _ => steps.push(label(site, format!("{holder} retains {held}"))),
     }
+}
+
+/// The span of the innermost statement around `id`.
+pub fn statement_at(body: &Body, id: ExprId) -> Span {
+    let statement = body.ancestors(id).find(|&it| matches!(body[it].kind, Kind::Statement | Kind::Return));
+    body[statement.unwrap_or(id)].span
 }

@@ -103,6 +103,13 @@ fn finding(mut leaks: Vec<Leak<'_, '_>>, cuts: &[Cut], is_shown: impl Fn(&Findin
         rule: wording.rule,
         message: wording.message,
         primary: leak.primary(),
+        statement: flow::statement_at(
+            leak.resolved().body,
+            match leak.cut {
+                Cut::Capture { block, .. } => leak.resolved().body[block].expr,
+                Cut::Store(site) => site.expr,
+            },
+        ),
         subject: flow::subject(leak),
         flows,
         related: Vec::new(),

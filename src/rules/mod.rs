@@ -86,9 +86,12 @@ impl Context<'_, '_> {
         subject: String,
     ) -> Finding {
         let symbol = self.owners.program.index.symbol(self.resolved.piece);
+        let body = self.resolved.body;
+        let labelled = body.ids().find(|&id| body[id].span.contains(primary.place.span));
         Finding {
             rule,
             message,
+            statement: labelled.map_or(primary.place.span, |id| flow::statement_at(body, id)),
             primary,
             flows: Vec::new(),
             related: Vec::new(),

@@ -9,7 +9,7 @@ fn assert_skipped(sandbox: &Sandbox, message: &str) {
     sandbox.run("check --format concise").exits(1).says("Cart.m:5:10: error[block-cycle]").says(message);
     sandbox.run("check --ignore all").exits(1);
     let sarif = sandbox.run("check --format sarif").says(message).json();
-    assert_eq!(sarif["runs"][0]["invocations"][0]["executionSuccessful"], false);
+    assert_eq!(sarif["runs"][0]["invocations"][0]["executionSuccessful"], true);
 }
 
 #[test]
@@ -34,7 +34,6 @@ fn a_file_over_the_limit() {
     assert_skipped(&sandbox, "larger than the limit of 32 MiB");
 }
 
-#[cfg(unix)]
 #[test]
 fn a_fifo_is_never_opened() {
     let sandbox = Sandbox::with_cart();
@@ -44,7 +43,6 @@ fn a_fifo_is_never_opened() {
     sandbox.run("check x.m").exits(1);
 }
 
-#[cfg(unix)]
 #[test]
 fn a_symlink_to_itself() {
     let sandbox = Sandbox::with_cart();
@@ -55,7 +53,7 @@ fn a_symlink_to_itself() {
 #[test]
 fn one_that_is_only_indexed_is_a_warning_and_an_excluded_one_is_nothing() {
     let sandbox = Sandbox::new();
-    sandbox.write("Wide.h", b"\xff\xfe").write("Fine.m", "");
+    sandbox.write("Wide.h", b"\xff\xfe").write("Fine.m", "@implementation Fine\n@end\n");
     sandbox.run("check Fine.m").exits(0).says("Wide.h: warning: ");
     sandbox.write("retainlint.toml", "exclude = ['Wide.h']").run("check --strict").exits(0);
 }

@@ -1,5 +1,7 @@
 //! `--write-baseline` and `--baseline`.
 
+use std::fs;
+
 use crate::sandbox::{CART_M, Sandbox, cycle};
 
 fn with_baseline() -> Sandbox {
@@ -15,7 +17,7 @@ fn with_baseline() -> Sandbox {
 #[test]
 fn it_outlives_moved_lines_reformatting_and_a_renamed_file() {
     let sandbox = with_baseline();
-    std::fs::remove_file(sandbox.root.join("Cart.m")).unwrap();
+    fs::remove_file(sandbox.root.join("Cart.m")).unwrap();
     sandbox.write("Shop/Basket.m", format!("\n\n{}", CART_M.replace("^{\n", "^ {").replace("    ", "\t")));
     sandbox.run("check").exits(1);
     sandbox.run("check --baseline known.json").exits(0).says("1 in the baseline");
@@ -33,7 +35,7 @@ fn the_file_is_versioned_and_sorted_by_symbol() {
     let sandbox = Sandbox::new();
     sandbox.write("A.m", cycle("Zebra")).write("B.m", cycle("Ant")).run("check --write-baseline known.json");
     let file: serde_json::Value = serde_json::from_str(&sandbox.read("known.json")).unwrap();
-    assert_eq!(file["version"], 1);
+    assert_eq!(file["version"], 2);
     assert_eq!([&file["findings"][0]["symbol"], &file["findings"][1]["symbol"]], ["-[Ant watch]", "-[Zebra watch]"]);
 }
 
@@ -55,7 +57,7 @@ fn a_damaged_one_stops_the_run() {
     let whole = sandbox.read("known.json");
     for (content, message) in [
         (&whole[..whole.len() / 2], "at line"),
-        ("{\"version\": 2, \"entries\": {}}", "format version 2"),
+        ("{\"version\": 3, \"entries\": {}}", "format version 3"),
         ("{\"version\": 1}", "missing field `findings`"),
         ("<<<<<<< ours\n=======\n>>>>>>> theirs\n", "merge-conflict markers"),
     ] {
@@ -69,4 +71,110 @@ fn it_never_covers_a_skipped_file() {
     let sandbox = Sandbox::with_cart();
     sandbox.write("Wide.m", b"\xff\xfe").run("check --write-baseline known.json").exits(1).says("UTF-16");
     sandbox.run("check --baseline known.json").exits(1);
+}
+
+const CELL: &str = "@interface Cell : NSObject\n@property id owner;\n@end\n@implementation Cell\n\
+    - (id)initWithOwner:(id)owner { self = [super init]; _owner = owner; return self; }\n@end\n";
+
+fn owner_of_cell(class: &str) -> String {
+    format!(
+        "@interface {class} : UIViewController\n@property Cell *cell;\n@end\n@implementation {class}\n\
+         - (void)viewDidLoad {{ self.cell = [[Cell alloc] initWithOwner:self]; }}\n@end\n"
+    )
+}
+
+#[test]
+fn each_caller_of_one_initializer_has_its_own_entry() {
+    let sandbox = Sandbox::new();
+    sandbox.write("Cell.m", CELL).write("U.m", owner_of_cell("U")).write("V.m", owner_of_cell("V"));
+    sandbox.write("retainlint.toml", "baseline = 'known.json'").run("check --write-baseline known.json").exits(0);
+    fs::rename(sandbox.root.join("U.m"), sandbox.root.join("Z.m")).unwrap();
+    sandbox.run("check").exits(0);
+    fs::remove_file(sandbox.root.join("Z.m")).unwrap();
+    sandbox.run("check").exits(0);
+
+    sandbox.write("W.m", owner_of_cell("W"));
+    let flows = sandbox.run("check --format json").exits(1).json()["findings"][0]["flows"].to_string();
+    assert!(flows.contains("W.m") && !flows.contains("V.m"), "{flows}");
+    sandbox.run("check V.m").exits(0);
+    sandbox.run("check W.m").exits(1);
+}
+
+#[test]
+fn a_leak_above_an_old_one_is_the_one_blamed_and_fixed() {
+    let bar = |lines: &str| {
+        format!(
+            "@interface Bar : UIView\n@property NSMutableArray *actions;\n@end\n@implementation Bar\n\
+             - (void)setUp {{\n{lines}}}\n@end\n"
+        )
+    };
+    let add = |action: &str| format!("    [self.actions addObject:^{{ [self {action}]; }}];\n");
+    let sandbox = Sandbox::new();
+    sandbox.write("Bar.m", bar(&add("old"))).run("check --write-baseline known.json").exits(0);
+    sandbox.write("Bar.m", bar(&add("edited"))).run("check --baseline known.json").exits(0);
+    sandbox.write("Bar.m", bar(&(add("new") + &add("old"))));
+    sandbox.run("check --baseline known.json --format concise").exits(1).says("Bar.m:6:").says("1 error");
+    sandbox.run("check --baseline known.json --fix").exits(0);
+    let fixed = sandbox.read("Bar.m");
+    assert!(fixed.contains("[weakSelf new]") && fixed.contains("[self old]"), "{fixed}");
+}
+
+/// As version 1 wrote it for `cycle("Cart")`.
+const FIRST_VERSION: &str = r#"{ "version": 1, "findings": [
+    { "symbol": "-[Cart watch]", "rule": "block-cycle", "subject": "onChange", "count": 1 } ] }"#;
+
+#[test]
+fn a_check_of_one_file_agrees_with_the_full_check_about_copies() {
+    for (is_first_version, old, copy) in [(false, "Two", "One"), (false, "Moved", "Other"), (true, "Moved", "Other")] {
+        let sandbox = Sandbox::new();
+        sandbox.write("Two/A.m", cycle("Cart")).run("check --write-baseline known.json").exits(0);
+        if is_first_version {
+            sandbox.write("known.json", FIRST_VERSION);
+        }
+        fs::rename(sandbox.root.join("Two"), sandbox.root.join(old)).unwrap();
+        let (old, copy) = (format!("{old}/A.m"), format!("{copy}/A.m"));
+        sandbox.write(&copy, cycle("Cart")).write("retainlint.toml", "baseline = 'known.json'");
+        assert_eq!(
+            [sandbox.found(""), sandbox.found(&copy), sandbox.found(&old)],
+            [vec![copy.clone()], vec![copy], vec![]]
+        );
+    }
+}
+
+#[test]
+fn writing_from_some_paths_or_rules_keeps_the_other_entries() {
+    let sandbox = Sandbox::new();
+    sandbox.write("A.m", cycle("Ant")).write("B.m", cycle("Bee")).write("C.m", cycle("Cart"));
+    sandbox.write("known.json", FIRST_VERSION).write("retainlint.toml", "baseline = 'known.json'");
+    sandbox.run("check --write-baseline known.json A.m").exits(0).says("kept 1 entry");
+    assert_eq!(sandbox.found(""), ["B.m"]);
+    sandbox.run("check --write-baseline known.json --select object-cycle").exits(0).says("kept 2 entries");
+    assert_eq!(sandbox.found(""), ["B.m"]);
+
+    // What is mended in the named paths goes, and a full run leaves nothing of version 1.
+    sandbox.write("A.m", "@implementation Ant\n@end").run("check --write-baseline known.json A.m").exits(0);
+    assert!(!sandbox.read("known.json").contains("Ant"));
+    sandbox.run("check --write-baseline known.json").exits(0).says("Wrote 2 findings to known.json.");
+    assert_eq!(sandbox.read("known.json").matches("\"path\"").count(), 2);
+
+    sandbox.write("known.json", "{ \"version\": 2, \"findings\": [\n<<<<<<< a\n=======\n>>>>>>> b\n");
+    sandbox.run("check --write-baseline known.json B.m").exits(2).says("merge-conflict markers");
+    sandbox.run("check --write-baseline known.json").exits(0);
+}
+
+#[test]
+fn it_applies_to_the_projects_inside() {
+    let sandbox = Sandbox::new();
+    sandbox.write("A.m", cycle("Ant")).write("Inner/B.m", cycle("Bee")).write("Inner/retainlint.toml", "");
+    sandbox.write("retainlint.toml", "baseline = 'known.json'").run("check --write-baseline known.json").exits(0);
+    sandbox.run("check").exits(0).says("2 in the baseline");
+    sandbox.run("check Inner/B.m").exits(0);
+    assert_eq!(sandbox.write("Inner/A.m", cycle("Ant")).found(""), ["Inner/A.m"]);
+}
+
+#[test]
+fn a_key_that_fell_into_the_last_table_is_named() {
+    let sandbox = with_baseline();
+    sandbox.write("retainlint.toml", "[defines]\nDEBUG = 0\nbaseline = 'known.json'\n");
+    sandbox.run("check").exits(1).says("`baseline` stands under `[defines]`");
 }

@@ -115,9 +115,8 @@ fn two_runs_at_once_leave_each_file_fixed_once() {
     assert_eq!(fs::read_dir(&sandbox.root).unwrap().count(), names.len());
 }
 
-#[cfg(unix)]
 mod unix {
-    use std::os::unix::fs::{PermissionsExt, symlink};
+    use std::os::unix::fs::{MetadataExt, PermissionsExt, chown, symlink};
     use std::os::unix::process::ExitStatusExt;
     use std::process::Command;
 
@@ -135,6 +134,45 @@ mod unix {
         assert_eq!(sandbox.read("Cart.txt"), fixed_cart());
         assert!(link.is_symlink());
         assert_eq!(fs::metadata(target).unwrap().permissions().mode() & 0o777, 0o740);
+    }
+
+    #[test]
+    fn extended_attributes_and_the_owner_are_kept() {
+        let sandbox = Sandbox::with_cart();
+        let path = sandbox.root.join("Cart.m");
+        xattr::set(&path, "user.encoding", b"utf-8").unwrap();
+        // Only root can give a file away. For anyone else the owner stays the same anyway.
+        drop(chown(&path, Some(4321), Some(4322)));
+        let owner = || fs::metadata(&path).map(|it| (it.uid(), it.gid())).unwrap();
+        let before = owner();
+        sandbox.run("check --fix").exits(0);
+        assert_eq!((sandbox.read("Cart.m"), owner()), (fixed_cart(), before));
+        assert_eq!(xattr::get(&path, "user.encoding").unwrap().unwrap(), b"utf-8");
+    }
+
+    #[test]
+    fn a_file_with_hard_links_is_refused() {
+        let sandbox = Sandbox::with_cart();
+        fs::hard_link(sandbox.root.join("Cart.m"), sandbox.root.join("Twin.txt")).unwrap();
+        sandbox.run("check --fix").exits(1).says("not fixed: it has hard links");
+        assert_eq!([sandbox.read("Cart.m"), sandbox.read("Twin.txt")], [CART_M; 2]);
+    }
+
+    #[test]
+    fn no_report_or_baseline_is_written_over_an_input() {
+        let sandbox = Sandbox::with_cart();
+        sandbox.run("check --write-baseline known.json").exits(0);
+        sandbox.write("App.SWIFT", "let a = 1").write("retainlint.toml", "baseline = 'known.json'");
+        sandbox.write("Kit.podspec", "# kit").write("package.json", "{ \"version\": 1 }");
+        symlink("Cart.m", sandbox.root.join("soft.txt")).unwrap();
+        fs::hard_link(sandbox.root.join("Cart.h"), sandbox.root.join("hard.txt")).unwrap();
+        let inputs = ["Cart.m", "App.SWIFT", "retainlint.toml", "Kit.podspec", "soft.txt", "hard.txt"];
+        let both = inputs.into_iter().flat_map(|path| [("-o", path), ("--write-baseline", path)]);
+        for (option, path) in both.chain([("-o", "known.json"), ("--write-baseline", "package.json")]) {
+            let before = sandbox.read(path);
+            sandbox.run(&format!("check {option} {path}")).exits(2).says("will not be written over");
+            assert_eq!(sandbox.read(path), before);
+        }
     }
 
     /// A limit on the size of files makes a write fail halfway, as a full disk does. By default it kills the writer.

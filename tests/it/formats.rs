@@ -8,7 +8,7 @@ use retainlint::rules::{BLOCK_CYCLE, Severity};
 use retainlint::source::{FileId, Place, Span};
 use serde_json::{Value, json};
 
-use crate::sandbox::Sandbox;
+use crate::sandbox::{Run, Sandbox, cycle};
 
 const SOURCE: &str = "- (void)watch {\n    self.onTap = ^{\n        /*😀*/ [self reload];\n    };\n}\n";
 
@@ -30,8 +30,11 @@ fn render(format: Format, path: &str, source: &str, message: &str) -> String {
         message: message.into(),
         flows: vec![Flow {
             ring: ["self", "onTap", "self"].map(String::from).into(),
-            steps: vec![stored, primary.clone()],
+            steps: vec![stored.clone(), primary.clone()],
+            subject: "onTap".into(),
+            closed_by: "-[Cart watch]".into(),
         }],
+        statement: stored.place.span,
         primary,
         related: Vec::new(),
         help: "cut it".into(),
@@ -111,6 +114,15 @@ ROOT/Cart.m:3:19: note: captured here
 }
 
 #[test]
+fn xcode_never_gets_a_location_with_a_quote() {
+    let sandbox = Sandbox::new();
+    sandbox.write("Ann's App/Cart.m", cycle("Cart")).write("Ann's App/Bo's.m", cycle("Bo"));
+    let run = Run::of(sandbox.command("check --format xcode").current_dir(sandbox.root.join("Ann's App")));
+    let starts = |start: &str| run.stdout.lines().filter(|line| line.starts_with(start)).count();
+    assert_eq!([starts("Cart.m:10:10: error: "), starts("error: Bo's.m:10:10: "), starts("Bo")], [1, 1, 0], "{run:?}");
+}
+
+#[test]
 fn github() {
     let shown = render(Format::Github, "a,b:c.m", SOURCE, "100%");
     let start = "::error file=a%2Cb%3Ac.m,line=3,endLine=3,col=16,endColumn=20,title=retainlint (block-cycle)::";
@@ -152,7 +164,6 @@ fn sarif_counts_utf16_and_encodes_its_uris() {
     assert_eq!([&rule["id"], &rule["properties"]["tags"][0]], ["block-cycle", "leak"]);
 }
 
-#[cfg(unix)]
 #[test]
 fn text_stays_text_in_every_format() {
     let odd = "::error::\x1b[2J\u{9b}\u{202e}\n::warning::x.m:1:1: note: forged";

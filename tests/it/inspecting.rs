@@ -160,7 +160,6 @@ fn the_page_groups_by_class_with_controllers_then_views_first() {
     assert!(!page.contains("src=") && !page.contains("href="));
 }
 
-#[cfg(unix)]
 #[test]
 fn source_text_and_paths_stay_text() {
     let sandbox = Sandbox::new();

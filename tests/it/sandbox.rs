@@ -51,6 +51,14 @@ impl Sandbox {
         fs::read_to_string(self.root.join(path)).unwrap()
     }
 
+    /// Runs git, with `arguments` split as a shell would.
+    pub fn git(&self, arguments: &str) -> &Self {
+        let mut git = Command::new("git");
+        git.args(["-c", "user.name=test", "-c", "user.email=test@example.com", "-c", "protocol.file.allow=always"]);
+        Run::of(git.args(shlex::split(arguments).unwrap()).current_dir(&self.root)).exits(0);
+        self
+    }
+
     /// The program, with `arguments` split as a shell would.
     pub fn command(&self, arguments: &str) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_retainlint"));

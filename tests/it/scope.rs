@@ -1,5 +1,9 @@
 //! Which files are indexed, and which are reported on.
 
+use std::os::unix::fs::symlink;
+
+use serde_json::json;
+
 use crate::sandbox::{CART_H, CART_M, Run, Sandbox, cycle};
 
 const NONE: [&str; 0] = [];
@@ -16,6 +20,7 @@ const LIST_M: &str = "#import \"Row.h\"
 }
 @end
 ";
+const OWN_M: &str = "@implementation Own\n@end\n";
 const ROW_H: &str = "@interface Row : NSObject\n@property (strong) id owner;\n@end\n";
 
 #[test]
@@ -42,9 +47,120 @@ fn dependencies_are_indexed_even_when_ignored_and_reported_only_when_named() {
 }
 
 #[test]
+fn every_package_manager_has_its_dependencies_indexed() {
+    for folder in [
+        ".build/checkouts/Kit/Sources",
+        "SourcePackages/checkouts/Kit",
+        "DerivedData/App-abc/SourcePackages/checkouts/Kit",
+        "ios/.symlinks/plugins/kit/ios",
+        "macos/Flutter/ephemeral/.symlinks/plugins/kit/macos",
+        "node_modules/kit/ios",
+        "node_modules/@team/kit/apple",
+        "node_modules/pod/src",
+    ] {
+        let sandbox = Sandbox::new();
+        sandbox.git("init").write(
+            ".gitignore",
+            folder.split('/').find(|it| !it.ends_with("os")).unwrap().replace("Flutter", "ephemeral"),
+        );
+        sandbox.write("List.m", LIST_M).write("node_modules/pod/Pod.podspec", "");
+        sandbox.write(format!("{folder}/Row.h"), ROW_H).write(format!("{folder}/Own.m"), cycle("Own"));
+        assert_eq!(sandbox.found(""), ["List.m"], "{folder}");
+    }
+}
+
+#[test]
+fn only_the_native_part_of_an_npm_package_is_indexed() {
+    for folder in ["node_modules/kit/lib", "node_modules/pod/example/ios", "node_modules/pod/node_modules/kit/ios"] {
+        let sandbox = Sandbox::new();
+        sandbox.write("List.m", LIST_M).write("node_modules/pod/Pod.podspec", "");
+        assert_eq!(sandbox.write(format!("{folder}/Row.h"), ROW_H).found(""), NONE, "{folder}");
+    }
+}
+
+#[test]
+fn a_linked_package_is_a_dependency_unless_it_is_part_of_the_project() {
+    let (sandbox, cache) = (Sandbox::new(), Sandbox::new());
+    cache.write("ios/Row.h", ROW_H).write("ios/Far.m", cycle("Far"));
+    sandbox.write("List.m", LIST_M).write("kit/ios/Near.m", cycle("Near")).write("node_modules/.keep", "");
+    symlink(&cache.root, sandbox.root.join("node_modules/far")).unwrap();
+    symlink("../kit", sandbox.root.join("node_modules/near")).unwrap();
+    assert_eq!(sandbox.found(""), ["List.m", "kit/ios/Near.m"]);
+    sandbox.run("check").says("Checked 2 files");
+}
+
+#[test]
+fn a_tracked_file_is_checked_wherever_it_lies() {
+    let (sandbox, module) = (Sandbox::new(), Sandbox::new());
+    module.write("E.m", cycle("E")).write(".gitignore", "*").git("init").git("add -f .").git("commit -m first");
+    let own = [".tools/A.m", "B.m", "Lib/C.m", "Module/E.m", "build/D.m"];
+    for (index, path) in own.iter().filter(|it| !it.starts_with("Module")).chain(&["Pods/F.m", "Gone.m"]).enumerate() {
+        sandbox.write(path, cycle(&format!("A{index}")));
+    }
+    sandbox.git("init").git("add .").git(&format!("submodule add {} Module", module.root.display()));
+    std::fs::remove_file(sandbox.root.join("Gone.m")).unwrap();
+    sandbox.write(".gitignore", "*").write("build/Made.m", cycle("Made"));
+    assert_eq!(sandbox.found(""), own);
+    assert_eq!(sandbox.found("--force-exclude build/D.m build/Made.m Pods/F.m"), ["build/D.m"]);
+}
+
+#[test]
+fn a_run_over_folders_that_checks_nothing_says_why() {
+    for (path, text, reason) in [
+        ("README.md", "", "no .m, .mm, .h or .pch file is there"),
+        ("App.swift", "", "Not read: 1 Swift file."),
+        ("Pods/A.m", OWN_M, "belong to dependencies"),
+        ("build/A.m", OWN_M, "lie in build folders"),
+        ("Ignored.m", OWN_M, "ignored by git and not tracked"),
+        ("util.h", "int twice(int x);", "are not Objective-C"),
+    ] {
+        let sandbox = Sandbox::new();
+        sandbox.git("init").write(".gitignore", "Ignored.m").write(path, text);
+        sandbox.run("check --exit-zero").exits(2).says("nothing was checked").says(reason);
+        sandbox.run("check --write-baseline known.json").exits(2);
+        sandbox.run(&format!("check --force-exclude {path}")).exits(0);
+    }
+}
+
+#[test]
+fn the_summary_names_what_was_not_read() {
+    let (sandbox, outside) = (Sandbox::new(), Sandbox::new());
+    outside.write("Code/A.m", cycle("A")).write("Pictures/a.png", "");
+    sandbox.write("Own.m", OWN_M).write("Far/B.m", OWN_M).write("App.swift", "");
+    sandbox.write("Big.m", "version https://git-lfs.github.com/spec/v1\noid sha256:00\nsize 9\n");
+    sandbox.git("init").git("add .").git(&format!("update-index --add --cacheinfo 160000,{},Vendor", "1".repeat(40)));
+    sandbox.git("update-index --skip-worktree Far/B.m");
+    std::fs::remove_file(sandbox.root.join("Far/B.m")).unwrap();
+    for name in ["Code", "Pictures"] {
+        symlink(outside.root.join(name), sandbox.root.join(name)).unwrap();
+    }
+    let lines = "Not read: 1 link to a folder of sources (Code).\nNot read: 1 empty submodule (Vendor).\n\
+        Not read: 1 Git LFS pointer (Big.m).\nNot read: 1 file outside the sparse checkout (Far/B.m).\n\
+        Not read: 1 Swift file.\nChecked 1 file";
+    sandbox.run("check --strict").exits(0).says(lines);
+    let passed_over =
+        |arguments: &str| sandbox.run(&format!("check --format json {arguments}")).json()["passed_over"].take();
+    assert_eq!(passed_over("")[1], json!({ "path": "Vendor", "reason": "empty-submodule" }));
+    assert_eq!(passed_over("Own.m"), json!([]));
+    assert_eq!(passed_over(". Code")[0]["path"], "Vendor");
+    sandbox.write("retainlint.toml", "exclude = ['Code', 'Vendor/', 'Big.m', 'Far/', '*.swift']");
+    assert_eq!(passed_over(""), json!([]));
+}
+
+#[test]
+fn it_is_said_when_git_cannot_list_its_files() {
+    Sandbox::with_cart().write(".git", "").run("check").exits(1).says("`git ls-files` failed");
+}
+
+#[test]
+fn an_extension_may_be_in_capitals() {
+    assert_eq!(Sandbox::new().write("List.M", LIST_M).write("Row.H", ROW_H).found(""), ["List.M"]);
+}
+
+#[test]
 fn ignored_and_generated_folders_are_checked_only_when_named() {
     let sandbox = Sandbox::new();
-    sandbox.write(".git/HEAD", "").write(".gitignore", "Generated/");
+    sandbox.git("init").write(".gitignore", "Generated/").write("Own.m", OWN_M);
     for (index, folder) in ["Generated", "node_modules/kit", "build", "DerivedData", ".build"].iter().enumerate() {
         sandbox.write(format!("{folder}/A.m"), cycle(&format!("A{index}")));
         assert_eq!(sandbox.found(""), NONE);
@@ -66,9 +182,10 @@ fn excluded_files_are_indexed_and_reported_only_when_named() {
     sandbox.write("retainlint.toml", "exclude = ['./Vendor/', '*.pb.m']").write("List.m", LIST_M);
     sandbox.write("Vendor/Row.h", ROW_H).write("Vendor/A.m", cycle("A")).write("Model/B.pb.m", cycle("B"));
     assert_eq!(sandbox.found(""), ["List.m"]);
-    assert_eq!(sandbox.found("Model"), NONE);
+    sandbox.run("check Model").exits(2).says("the sources there are under `exclude`");
     assert_eq!(sandbox.found("Vendor/A.m"), ["Vendor/A.m"]);
-    assert_eq!(sandbox.found("--force-exclude Vendor/A.m Vendor Model/B.pb.m"), NONE);
+    assert_eq!(sandbox.found("--force-exclude Vendor/A.m Model/B.pb.m"), NONE);
+    assert_eq!(sandbox.found("--force-exclude Vendor List.m"), ["List.m"]);
 }
 
 #[test]
@@ -107,14 +224,13 @@ fn other_languages_are_passed_over() {
     let sandbox = Sandbox::new();
     sandbox.write("plot.m", "% A MATLAB script\nfunction y = twice(x)\n  y = 2 * x';\nend\n");
     sandbox.write("util.h", "int twice(int x);\n").write("notes.txt", "");
-    sandbox.run("check").exits(0).says("Checked 0 files: 0 errors, 0 warnings");
+    sandbox.run("check plot.m util.h").exits(0).says("Checked 0 files: 0 errors, 0 warnings");
+    sandbox.write("Own.m", OWN_M).run("check").exits(0).says("Checked 1 file: 0 errors, 0 warnings");
     sandbox.run("check notes.txt").exits(0).says("notes.txt: warning: not checked");
 }
 
-#[cfg(unix)]
 #[test]
 fn a_file_is_checked_once_however_many_links_lead_to_it() {
-    use std::os::unix::fs::symlink;
     let (sandbox, outside) = (Sandbox::new(), Sandbox::new());
     sandbox.write("Sources/Cart.h", CART_H).write("Sources/Cart.m", CART_M);
     outside.write("B.m", cycle("B"));

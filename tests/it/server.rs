@@ -148,7 +148,6 @@ fn each_file_follows_its_own_project_and_dependencies_are_quiet() {
     assert!(editor.diagnostics("Pods/Shelf.m").is_empty() && editor.diagnostics("build/Shelf.m").is_empty());
 }
 
-#[cfg(unix)]
 #[test]
 fn a_project_may_be_opened_through_a_symlink() {
     let (sandbox, elsewhere) = (Sandbox::with_cart(), Sandbox::new());
@@ -338,4 +337,44 @@ fn the_exit_code_says_whether_the_editor_asked_to_shut_down() {
     editor.notify("exit", Value::Null);
     assert_eq!(editor.leave(), Some(0));
     assert_eq!(Editor::start(&sandbox).leave(), Some(1));
+}
+
+#[test]
+fn a_saved_prefix_header_applies_while_it_is_open() {
+    let sandbox = Sandbox::with_cart();
+    let switched = format!("#if WATCHING\n{CART_M}#endif\n");
+    sandbox.write("Cart.m", &switched).write("App.pch", "#define WATCHING 1\n");
+    let mut editor = Editor::start(&sandbox);
+    editor.open("App.pch", "#define WATCHING 1\n");
+    editor.open("Cart.m", &switched);
+    editor.wait_for("Cart.m", 1);
+    editor.change("App.pch", "#define WATCHING  0\n");
+    sandbox.write("App.pch", "#define WATCHING  0\n");
+    editor.tell("didSave", "App.pch");
+    editor.wait_for("Cart.m", 0);
+}
+
+/// It leaks only if `FOOTER_H` is indexed too.
+const PAGE_M: &str = "@implementation Page\n- (void)load { self.footer.onTap = ^{ [self reload]; }; }\n@end\n";
+const FOOTER_H: &str = "@interface Page : NSObject\n@property Footer *footer;\n@end\n";
+
+#[test]
+fn an_open_file_that_git_ignores_is_checked_with_its_header() {
+    let (sandbox, mut editor) = editing_cart();
+    sandbox.git("init").write(".gitignore", "Local/").write("Local/Page.m", PAGE_M).write("Local/Page.h", FOOTER_H);
+    editor.open("Local/Page.m", PAGE_M);
+    editor.wait_for("Local/Page.m", 1);
+}
+
+#[test]
+fn an_added_workspace_folder_is_one_project() {
+    let (_sandbox, mut editor) = editing_cart();
+    let added = Sandbox::new();
+    added.write("Sources/Page.m", PAGE_M).write("Headers/Page.h", FOOTER_H);
+    editor.root = added.root.clone();
+    editor.open("Sources/Page.m", PAGE_M);
+    assert!(editor.diagnostics("Sources/Page.m").is_empty());
+    let event = json!({ "added": [{ "uri": editor.uri(""), "name": "added" }], "removed": [] });
+    editor.notify("workspace/didChangeWorkspaceFolders", json!({ "event": event }));
+    editor.wait_for("Sources/Page.m", 1);
 }

@@ -63,7 +63,7 @@ fn a_users_model_adds_the_missing_edge() {
     sandbox.write("Cart.m", CART_M.replace("self.onChange = ^{", "[self whenSold:^{").replace("};", "}];"));
     sandbox.run("check").exits(0);
     let model = "[[call]]\nclasses = ['NSObject']\nselectors = ['whenSold:']\nkeeps = ['receiver -> $1']";
-    sandbox.write("retainlint.toml", model).run("check").exits(1).says("block-cycle");
+    sandbox.write("retainlint.toml", model).write("A.m", "@class A;").run("check").exits(1).says("block-cycle");
 }
 
 #[test]

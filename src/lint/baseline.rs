@@ -1,0 +1,137 @@
+//! Matches findings to the entries of a baseline, and makes entries of findings.
+
+use std::path::Path;
+
+use rustc_hash::FxHashMap;
+
+use super::Checked;
+use crate::finding::{Finding, stable_hash};
+use crate::project::{Baseline, Entry, Project};
+use crate::rules::{Rule, Severity};
+use crate::source::Source;
+
+/// An entry for each loop of the finding, or its only one if it is no loop.
+fn entries_of(finding: &Finding, sources: &[Source]) -> Vec<Entry> {
+    let source = &sources[finding.primary.place.file.0 as usize];
+    let code = source.text[finding.statement.range()].iter().copied().filter(|byte| !byte.is_ascii_whitespace());
+    let whole = Entry {
+        symbol: finding.symbol.clone(),
+        rule: finding.rule.name.to_owned(),
+        subject: finding.subject.clone(),
+        closed_by: None,
+        path: Some(source.path.clone()),
+        code: Some(stable_hash(code)),
+        count: 1,
+    };
+    if finding.flows.is_empty() {
+        return vec![whole];
+    }
+    let loops = finding.flows.iter().map(|flow| Entry {
+        subject: flow.subject.clone(),
+        closed_by: Some(flow.closed_by.clone()).filter(|caller| *caller != finding.symbol),
+        ..whole.clone()
+    });
+    loops.collect()
+}
+
+fn is_same_loop(one: &Entry, other: &Entry) -> bool {
+    (&one.symbol, &one.rule, &one.subject, &one.closed_by)
+        == (&other.symbol, &other.rule, &other.subject, &other.closed_by)
+}
+
+/// Where several loops have the same names, the closest likeness gets an entry first.
+const LIKENESSES: [fn(&Entry, &Entry) -> bool; 4] = [
+    |entry, found| entry.path == found.path && entry.code == found.code,
+    |entry, found| entry.path == found.path,
+    |entry, found| entry.code == found.code,
+    |entry, _| entry.path.is_some(),
+];
+
+/// What a baseline says of one finding.
+#[derive(Clone)]
+pub struct Match {
+    /// For each flow; or for the finding itself, if it has none.
+    pub is_listed: Vec<bool>,
+    /// It took an entry that a finding in another file may have a better claim to.
+    pub is_contestable: bool,
+}
+
+/// The entries that no finding has taken yet, by symbol.
+struct Unused<'b>(FxHashMap<&'b str, Vec<(&'b Entry, usize)>>);
+
+impl<'b> Unused<'b> {
+    fn of(baseline: &'b Baseline) -> Self {
+        let mut by_symbol: FxHashMap<_, Vec<_>> = FxHashMap::default();
+        for entry in &baseline.entries {
+            by_symbol.entry(entry.symbol.as_str()).or_default().push((entry, entry.count));
+        }
+        Self(by_symbol)
+    }
+
+    fn take(&mut self, symbol: &str, fits: impl Fn(&Entry) -> bool) -> bool {
+        let mut entries = self.0.get_mut(symbol).into_iter().flatten();
+        entries.find(|(entry, left)| *left > 0 && fits(entry)).map(|(_, left)| *left -= 1).is_some()
+    }
+
+    /// An entry of version 1 stands for a finding with all of its loops.
+    fn take_whole(&mut self, finding: &Finding) -> bool {
+        self.take(&finding.symbol, |entry| {
+            entry.path.is_none() && entry.rule == finding.rule.name && entry.subject == finding.subject
+        })
+    }
+}
+
+pub fn match_all(baseline: &Baseline, findings: &[&Finding], sources: &[Source]) -> Vec<Match> {
+    let mut unused = Unused::of(baseline);
+    let found: Vec<Vec<Entry>> = findings.iter().map(|finding| entries_of(finding, sources)).collect();
+    let unmatched = |loops: &Vec<Entry>| Match { is_listed: vec![false; loops.len()], is_contestable: false };
+    let mut matches: Vec<Match> = found.iter().map(unmatched).collect();
+    for (rank, is_like) in LIKENESSES.into_iter().enumerate() {
+        for (loops, matched) in found.iter().zip(&mut matches) {
+            for (found, is_listed) in loops.iter().zip(&mut matched.is_listed).filter(|(_, is_listed)| !**is_listed) {
+                *is_listed = unused.take(&found.symbol, |entry| is_same_loop(entry, found) && is_like(entry, found));
+                matched.is_contestable |= *is_listed && rank > 0;
+            }
+        }
+    }
+    for (finding, matched) in findings.iter().zip(&mut matches) {
+        if matched.is_listed.contains(&false) && unused.take_whole(finding) {
+            matched.is_listed.fill(true);
+            matched.is_contestable = true;
+        }
+    }
+    matches
+}
+
+/// The findings of a run, and the `old` entries for the paths and rules that it did not check.
+pub fn updated(old: &Baseline, results: &[(&Project, &Checked)]) -> Baseline {
+    let mut unused = Unused::of(old);
+    let mut entries = Vec::new();
+    for (project, checked) in results {
+        for finding in checked.diagnostics.iter().map(|diagnostic| &diagnostic.finding) {
+            unused.take_whole(finding);
+            for found in entries_of(finding, project.workspace.sources()) {
+                let is_here_or_moved = |path: &Path| Some(path) == found.path.as_deref() || !path.exists();
+                unused.take(&found.symbol, |it| {
+                    is_same_loop(it, &found) && it.path.as_deref().is_some_and(is_here_or_moved)
+                });
+                entries.push(found);
+            }
+        }
+    }
+    let is_checked = |entry: &Entry| results.iter().any(|(project, checked)| was_checked(entry, project, checked));
+    let left = unused.0.into_values().flatten().filter(|&(entry, left)| left > 0 && !is_checked(entry));
+    entries.extend(left.map(|(entry, count)| Entry { count, ..entry.clone() }));
+    Baseline { entries }
+}
+
+/// Whether this run would have found the entry's loop, if it were still there.
+fn was_checked(entry: &Entry, project: &Project, checked: &Checked) -> bool {
+    let has_rule = Rule::named(&entry.rule).is_none_or(|rule| project.settings.rules.contains(&rule));
+    let was_skipped = |path| checked.problems.iter().any(|it| it.path == path && it.severity == Severity::Error);
+    has_rule
+        && match entry.path.as_deref() {
+            Some(path) => project.is_named(path) && !was_skipped(path) || project.is_all_named() && !path.exists(),
+            None => project.is_all_named(),
+        }
+}

@@ -1,0 +1,37 @@
+//! What a check does not read, though a user may expect it to.
+
+use std::path::PathBuf;
+
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct PassedOver {
+    pub reason: Reason,
+    pub path: PathBuf,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, serde::Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Reason {
+    LinkedFolder,
+    EmptySubmodule,
+    LfsPointer,
+    Sparse,
+    GitFailed,
+    Swift,
+}
+
+impl Reason {
+    /// What one such path is called, and what several are.
+    pub fn nouns(self) -> (&'static str, &'static str) {
+        match self {
+            Self::LinkedFolder => ("link to a folder of sources", "links to folders of sources"),
+            Self::EmptySubmodule => ("empty submodule", "empty submodules"),
+            Self::LfsPointer => ("Git LFS pointer", "Git LFS pointers"),
+            Self::Sparse => ("file outside the sparse checkout", "files outside the sparse checkout"),
+            Self::GitFailed => (
+                "list of tracked files, since `git ls-files` failed",
+                "lists of tracked files, since `git ls-files` failed",
+            ),
+            Self::Swift => ("Swift file", "Swift files"),
+        }
+    }
+}
