@@ -1,47 +1,33 @@
-//! Which files the settings and the build files say are compiled under ARC.
+//! Which files the settings and the build files say are compiled under ARC. `docs/arc.md` has the rules.
 //!
-//! A file that nothing speaks of counts as ARC unless its own text says otherwise. So an Xcode project or a podspec
-//! is parsed only when its bytes show that it may turn ARC off, and only what it turns off is kept.
+//! A file that nothing speaks of counts as ARC unless its own text says otherwise. So a build file that plainly has
+//! ARC on is parsed only if it may compile a file that would otherwise be manual.
 
+mod bazel;
+mod build_file;
+mod claims;
 mod compile_commands;
+mod mode;
 mod neighbours;
+mod paths;
 mod podspec;
+mod script;
+mod stale;
+mod swift_package;
 mod xcode;
 
-use std::path::{Component, Path, PathBuf};
+use std::path::{Path, PathBuf};
 
-use anyhow::{Result, bail};
 use memchr::memmem;
 use rayon::prelude::*;
-use rustc_hash::FxHashMap;
+use rustc_hash::FxHashSet;
 
-use super::disk;
+use self::build_file::{BuildFile, COMPILE_COMMANDS, Kind, Surroundings};
+use self::claims::Claims;
+use self::mode::{Language, Mode};
 use super::settings::{Patterns, Settings};
 use crate::problem::Problem;
 use crate::source::Source;
-
-const COMPILE_COMMANDS: &str = "compile_commands.json";
-const NO_ARC_FLAG: &str = "-fno-objc-arc";
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Kind {
-    CompileCommands,
-    XcodeProject,
-    Xcconfig,
-    Podspec,
-}
-
-impl Kind {
-    fn of(path: &Path) -> Option<Self> {
-        match path.file_name()?.to_str()? {
-            COMPILE_COMMANDS => Some(Self::CompileCommands),
-            "project.pbxproj" => Some(Self::XcodeProject),
-            name if name.ends_with(".xcconfig") => Some(Self::Xcconfig),
-            name if name.ends_with(".podspec") || name.ends_with(".podspec.json") => Some(Self::Podspec),
-            _ => None,
-        }
-    }
-}
 
 pub fn is_build_file(path: &Path) -> bool {
     Kind::of(path).is_some()
@@ -55,116 +41,97 @@ pub fn generated_files(root: &Path) -> [PathBuf; 2] {
 pub struct ArcModes {
     arc: Patterns,
     no_arc: Patterns,
-    compiled: FxHashMap<PathBuf, bool>,
-    /// By file, or by folder where a target takes a whole one.
-    xcode: FxHashMap<PathBuf, bool>,
-    pods: Vec<podspec::Pod>,
+    /// From compilation databases. They record what did compile, so no file's text overrules them.
+    compiled: Claims,
+    declared: Claims,
+    /// The build files that plainly have ARC on.
+    unparsed: Vec<BuildFile>,
+    surroundings: Surroundings,
+    /// Files that would not compile in the manual mode that is declared for them.
+    needing_arc: FxHashSet<PathBuf>,
+    with_manual_neighbours: FxHashSet<PathBuf>,
 }
 
 impl ArcModes {
-    pub fn read(root: &Path, settings: &Settings, mut files: Vec<PathBuf>) -> (Self, Vec<Problem>) {
-        files.extend(generated_files(root).into_iter().filter(|path| path.exists()));
-        files.sort();
-        files.dedup();
+    pub fn read(root: &Path, settings: &Settings, mut paths: Vec<PathBuf>) -> (Self, Vec<Problem>) {
+        paths.extend(generated_files(root).into_iter().filter(|path| path.exists()));
+        paths.sort();
+        paths.dedup();
 
-        let mut problems = Vec::new();
-        let compiled = read_each(&files, Kind::CompileCommands, &mut problems, compile_commands::modes);
-        let xcconfigs = read_each(&files, Kind::Xcconfig, &mut problems, |_, text| Ok([xcode::may_turn_arc_off(text)]));
-        let xcode = read_each(&files, Kind::XcodeProject, &mut problems, |path, text| {
-            let matters = xcode::may_turn_arc_off(text) || xcconfigs.contains(&true) && holds(text, ".xcconfig");
-            if matters { xcode::modes(path, text) } else { Ok(Vec::new()) }
-        });
+        let files: Vec<BuildFile> = paths.into_iter().filter_map(BuildFile::new).collect();
+        let surroundings = Surroundings::new(&files);
+        let results: Vec<_> = files.par_iter().map(|file| file.claims_unless_plain(&surroundings)).collect();
+
+        let (mut compiled, mut declared) = (Claims::default(), Claims::default());
+        let (mut unparsed, mut problems) = (Vec::new(), Vec::new());
+        for (file, result) in files.into_iter().zip(results) {
+            match result {
+                Ok(Some(claims)) if file.kind == Kind::CompileCommands => compiled.add(claims),
+                Ok(Some(claims)) => declared.add(claims),
+                Ok(None) => unparsed.push(file),
+                Err(error) => {
+                    problems.push(Problem::warning(&file.path, format!("cannot take ARC modes from it: {error:#}")));
+                }
+            }
+        }
         let modes = Self {
             arc: settings.arc.clone(),
             no_arc: settings.no_arc.clone(),
-            compiled: merge(compiled),
-            xcode: merge(xcode),
-            pods: read_each(&files, Kind::Podspec, &mut problems, podspec::without_arc),
+            compiled,
+            declared,
+            unparsed,
+            surroundings,
+            needing_arc: FxHashSet::default(),
+            with_manual_neighbours: FxHashSet::default(),
         };
         (modes, problems)
     }
 
-    /// Settles the files that only their neighbours say anything about.
+    /// Settles what takes the sources to tell, and corrects their modes.
     pub fn learn_from(&mut self, sources: &mut [Source]) {
-        self.xcode.extend(neighbours::without_arc(sources).into_iter().map(|path| (path, false)));
-        for source in sources.iter_mut().filter(|source| source.arc.is_none()) {
-            source.arc = self.xcode.get(&source.path).copied().filter(|arc| !arc);
+        let is_open = |source: &&Source| Language::of(&source.path).is_some() && self.set(&source.path).is_none();
+        let open: Vec<&Source> = sources.par_iter().filter(is_open).collect();
+        self.with_manual_neighbours = neighbours::without_arc(&open);
+
+        let may_be_manual = |source: &&Source| {
+            source.arc == Some(false)
+                || self.with_manual_neighbours.contains(&source.path)
+                || self.declared.on(&source.path).iter().any(|(_, mode)| mode.is_manual())
+        };
+        let manual: Vec<&Source> = open.into_par_iter().filter(may_be_manual).collect();
+        if !manual.is_empty() {
+            self.needing_arc = stale::weed_out(&mut self.declared, &manual, sources);
+            self.parse_what_may_compile(&manual);
+            sources.par_iter_mut().for_each(|source| source.arc = self.of(&source.path));
         }
     }
 
     pub fn of(&self, path: &Path) -> Option<bool> {
-        if self.arc.covers(path, false) {
-            return Some(true);
-        }
-        if self.no_arc.covers(path, false) {
-            return Some(false);
-        }
-        // A header is compiled in the mode of whatever imports it.
-        path.extension().filter(|extension| *extension == "m" || *extension == "mm")?;
-        self.compiled.get(path).copied().or_else(|| {
-            let in_xcode = path.ancestors().find_map(|ancestor| self.xcode.get(ancestor));
-            let off = in_xcode.map_or_else(|| self.pods.iter().any(|pod| pod.covers(path)), |arc| !arc);
-            off.then_some(false)
+        self.set(path).or_else(|| match (self.compiled.mode(path), self.declared.mode(path)) {
+            (Some(Mode::Arc), _) => Some(true),
+            (_, Some(Mode::Arc)) => None,
+            (Some(_), _) => Some(false),
+            _ if self.needing_arc.contains(path) => None,
+            (None, Some(Mode::Manual | Mode::ManualWithWeak)) => Some(false),
+            (None, Some(Mode::Unknown) | None) => self.with_manual_neighbours.contains(path).then_some(false),
         })
     }
-}
 
-/// What `parse` finds in the files of one kind. A file that it cannot take becomes a warning.
-fn read_each<T: IntoIterator + Send>(
-    files: &[PathBuf],
-    kind: Kind,
-    problems: &mut Vec<Problem>,
-    parse: impl Fn(&Path, &[u8]) -> Result<T> + Sync,
-) -> Vec<T::Item> {
-    let read = |path: &Path| {
-        let text = disk::read(path)?;
-        if disk::conflict_marker(&text).is_some() {
-            bail!("it has merge-conflict markers");
-        }
-        parse(path, &text)
-    };
-    let of_kind = files.par_iter().filter(|path| Kind::of(path) == Some(kind));
-    let mut found = Vec::new();
-    for (path, result) in of_kind.map(|path| (path, read(path))).collect::<Vec<_>>() {
-        match result {
-            Ok(items) => found.extend(items),
-            Err(error) => problems.push(Problem::warning(path, format!("cannot take ARC modes from it: {error:#}"))),
-        }
+    /// What the settings say.
+    fn set(&self, path: &Path) -> Option<bool> {
+        if self.arc.covers(path, false) { Some(true) } else { self.no_arc.covers(path, false).then_some(false) }
     }
-    found
-}
 
-/// A file that is built both ways counts as ARC, since it has to be right there too.
-fn merge(modes: Vec<(PathBuf, bool)>) -> FxHashMap<PathBuf, bool> {
-    let mut merged = FxHashMap::default();
-    for (path, arc) in modes {
-        *merged.entry(path).or_default() |= arc;
+    /// Finds the files that are built under ARC as well.
+    fn parse_what_may_compile(&mut self, manual: &[&Source]) {
+        let mut files: Vec<String> = manual.iter().map(|source| paths::folded(&source.path)).collect();
+        files.sort();
+        let claims: Vec<_> =
+            self.unparsed.par_iter().flat_map_iter(|it| it.claims_on(&files, &self.surroundings)).collect();
+        self.declared.add(claims);
     }
-    merged
-}
-
-/// What the last ARC flag among a compiler's arguments says.
-fn flagged<'a>(arguments: impl DoubleEndedIterator<Item = &'a str>) -> Option<bool> {
-    arguments.rev().find_map(|argument| match argument {
-        "-fobjc-arc" => Some(true),
-        NO_ARC_FLAG => Some(false),
-        _ => None,
-    })
 }
 
 fn holds(text: &[u8], word: &str) -> bool {
     memmem::find(text, word.as_bytes()).is_some()
-}
-
-/// Joins the paths and resolves `..` by name, without asking the disk.
-fn join(folder: &Path, relative: &str) -> PathBuf {
-    let mut path = folder.to_owned();
-    for component in Path::new(relative).components() {
-        match component {
-            Component::ParentDir => drop(path.pop()),
-            Component::CurDir => {}
-            other => path.push(other),
-        }
-    }
-    path
 }

@@ -2,18 +2,18 @@
 
 use std::path::{Path, PathBuf};
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::holds;
 use crate::source::Source;
 
-/// The files that nothing speaks of, that show no sign of ARC, and whose folder mostly does without it.
-pub(super) fn without_arc(sources: &[Source]) -> Vec<PathBuf> {
+/// The files that show no sign of ARC, and whose folder mostly does without it.
+pub fn without_arc(sources: &[&Source]) -> FxHashSet<PathBuf> {
     let mut folders: FxHashMap<Option<&Path>, Vec<&Source>> = FxHashMap::default();
-    for source in sources.iter().filter(|source| source.arc.is_none() && !source.is_header()) {
+    for source in sources {
         folders.entry(source.path.parent()).or_default().push(source);
     }
-    let mut found = Vec::new();
+    let mut found = FxHashSet::default();
     for files in folders.into_values() {
         let manual = files.iter().filter(|source| holds(&source.text, "[super dealloc]")).count();
         if manual < 2 {
