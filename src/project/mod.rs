@@ -5,6 +5,7 @@
 
 mod arc;
 mod baseline;
+mod bundles;
 mod dependencies;
 pub mod disk;
 mod git;
@@ -70,15 +71,25 @@ pub struct Project {
 /// Loads each project that the request's paths lie in or hold. Usually there is one.
 pub fn load(request: &Request) -> Result<Vec<Project>> {
     let working_folder = working_folder()?;
-    let mut named = Vec::new();
+    let (mut named, mut listed) = (Vec::new(), FxHashSet::default());
+    let mut waiting: BTreeMap<PathBuf, BTreeSet<PathBuf>> = BTreeMap::new();
     for path in &request.paths {
-        named.push(path.canonicalize().with_context(|| format!("cannot open {}", path.display()))?);
+        let path = path.canonicalize().with_context(|| format!("cannot open {}", path.display()))?;
+        match bundles::contents(&path)? {
+            Some(contents) => {
+                let root = root::project(path.parent().unwrap_or(&path), &working_folder);
+                let (inside, outside): (Vec<_>, _) = contents.iter().cloned().partition(|it| it.starts_with(root));
+                waiting.entry(root.to_owned()).or_default().extend(inside);
+                named.extend::<Vec<_>>(outside);
+                listed.extend(contents);
+            }
+            None => named.push(path),
+        }
     }
     let unsaved = request.unsaved.as_ref().map(|(path, text)| (canonical(&working_folder.join(path)), &text[..]));
     named.extend(unsaved.iter().map(|(path, _)| path.clone()));
 
     let mut roots: FxHashMap<&Path, &Path> = FxHashMap::default();
-    let mut waiting: BTreeMap<PathBuf, BTreeSet<PathBuf>> = BTreeMap::new();
     for path in &named {
         let folder = path.ancestors().find(|ancestor| ancestor.is_dir()).unwrap_or(path);
         let root = *roots.entry(folder).or_insert_with(|| root::project(folder, &working_folder));
@@ -96,9 +107,14 @@ pub fn load(request: &Request) -> Result<Vec<Project>> {
                 listing.problems.push(Problem::warning(path, "not checked: it is no .m, .mm, .h or .pch file"));
             }
         }
-        let scope = Scope::new(&root, &settings, named, &listing, request.force_exclude);
-        for inner in scope.inner_roots.iter().filter(|inner| scope.chooses(inner, true)) {
-            waiting.entry(inner.clone()).or_default().insert(inner.clone());
+        // What an Xcode project lists was not named by the user.
+        let scope = Scope::new(&root, &settings, named, &listing, |it| request.force_exclude || listed.contains(it));
+        for inner in &scope.inner_roots {
+            let chosen =
+                scope.named().filter(|it| it.starts_with(inner)).chain(scope.chooses(inner, true).then_some(&**inner));
+            for path in chosen {
+                waiting.entry(inner.clone()).or_default().insert(path.to_owned());
+            }
         }
         let repository = root::repository(&root, &working_folder).to_owned();
         projects.push(Project::read(root, scope, listing, repository, settings, unsaved.as_ref())?);
@@ -128,7 +144,7 @@ impl Project {
     /// The one project at a canonical `root`, with nothing put over its settings. It has the `opened` files in any case.
     pub fn at(root: &Path, opened: &[&Path]) -> Result<Self> {
         let (settings, mut listing) = (Settings::load(root, &Overrides::default())?, Listing::of_project(root));
-        let scope = Scope::new(root, &settings, BTreeSet::from([root.to_owned()]), &listing, false);
+        let scope = Scope::new(root, &settings, BTreeSet::from([root.to_owned()]), &listing, |_| false);
         opened.iter().filter(|path| !scope.leaves_out(path, false)).for_each(|path| listing.add_named(path));
         Self::read(root.to_owned(), scope, listing, root::repository(root, root).to_owned(), settings, None)
     }

@@ -26,7 +26,7 @@ impl Scope {
         settings: &Settings,
         named: BTreeSet<PathBuf>,
         listing: &Listing,
-        force_exclude: bool,
+        may_be_left_out: impl Fn(&Path) -> bool,
     ) -> Self {
         let mut inner_roots: Vec<_> = listing.roots.iter().filter(|inner| *inner != root).cloned().collect();
         inner_roots.sort();
@@ -38,8 +38,10 @@ impl Scope {
             named: FxHashSet::default(),
             inner_roots,
         };
-        scope.named =
-            named.into_iter().filter(|path| !(force_exclude && scope.leaves_out(path, path.is_dir()))).collect();
+        scope.named = named
+            .into_iter()
+            .filter(|path| !(may_be_left_out(path) && scope.leaves_out(path, path.is_dir())))
+            .collect();
         scope
     }
 

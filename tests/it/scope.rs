@@ -148,6 +148,24 @@ fn the_summary_names_what_was_not_read() {
 }
 
 #[test]
+fn an_xcode_project_stands_for_the_sources_that_it_lists() {
+    let sandbox = Sandbox::new();
+    let project = r#"{ rootObject = P; objects = {
+        P = { mainGroup = G; }; G = { children = (A, B, C, D, S); };
+        A = { path = a.m; }; B = { path = ../Lib/B.m; }; C = { path = Pods/C.m; }; D = { path = Generated.m; };
+        S = { isa = PBXFileSystemSynchronizedRootGroup; path = Synced; }; }; }"#;
+    sandbox
+        .write("ios/App.xcodeproj/project.pbxproj", project)
+        .write("ios/App.xcworkspace/contents.xcworkspacedata", "");
+    for (index, path) in ["ios/A.m", "Lib/B.m", "ios/Pods/C.m", "ios/Synced/E.m", "ios/Unlisted.m"].iter().enumerate() {
+        sandbox.write(path, cycle(&format!("A{index}")));
+    }
+    assert_eq!(sandbox.found("ios/App.xcodeproj"), ["Lib/B.m", "ios/A.m", "ios/Synced/E.m"]);
+    assert_eq!(sandbox.found("ios/App.xcworkspace"), ["ios/A.m", "ios/Synced/E.m", "ios/Unlisted.m"]);
+    sandbox.write("ios/App.xcodeproj/project.pbxproj", "{").run("check ios/App.xcodeproj").exits(2).says("cannot read");
+}
+
+#[test]
 fn it_is_said_when_git_cannot_list_its_files() {
     Sandbox::with_cart().write(".git", "").run("check").exits(1).says("`git ls-files` failed");
 }

@@ -63,12 +63,13 @@ fn a_users_model_adds_the_missing_edge() {
     sandbox.write("Cart.m", CART_M.replace("self.onChange = ^{", "[self whenSold:^{").replace("};", "}];"));
     sandbox.run("check").exits(0);
     let model = "[[call]]\nclasses = ['NSObject']\nselectors = ['whenSold:']\nkeeps = ['receiver -> $1']";
-    sandbox.write("retainlint.toml", model).write("A.m", "@class A;").run("check").exits(1).says("block-cycle");
+    sandbox.write("retainlint.toml", model).run("check").exits(1).says("block-cycle");
 }
 
 #[test]
 fn each_built_in_model_file_is_valid_as_settings() {
     let sandbox = Sandbox::new();
+    sandbox.write("A.m", "@class A;");
     let files = std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/rules/models")).unwrap();
     let files = files.map(|entry| entry.unwrap().path()).filter(|path| path.extension().is_some_and(|it| it == "toml"));
     let models: Vec<_> = files.map(|path| std::fs::read(path).unwrap()).collect();

@@ -25,6 +25,7 @@ use rustc_hash::FxHashSet;
 use self::build_file::{BuildFile, COMPILE_COMMANDS, Kind, Surroundings};
 use self::claims::Claims;
 use self::mode::{Language, Mode};
+pub use self::xcode::listed_by_project;
 use super::settings::{Patterns, Settings};
 use crate::problem::Problem;
 use crate::source::Source;

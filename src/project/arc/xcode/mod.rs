@@ -16,14 +16,29 @@ pub use self::settings::{Assignment, Build, Level};
 pub use self::xcconfig::Xcconfigs;
 use super::claims::Claim;
 use super::mode::{Language, Mode, Modes};
+use crate::project::disk;
 
 pub const ARC_SETTING: &str = "CLANG_ENABLE_OBJC_ARC";
 pub const WEAK_SETTING: &str = "CLANG_ENABLE_OBJC_WEAK";
 
+const NO_ROOT: &str = "it has no root object";
+
+fn parse(text: &[u8]) -> Result<plist::Value> {
+    plist::from_bytes(text).context("it is no valid property list")
+}
+
+/// The sources that a project lists, and the folders that it takes whole.
+pub fn listed_by_project(bundle: &Path, text: &[u8]) -> Result<Vec<PathBuf>> {
+    let file = parse(text)?;
+    let project = Project::new(bundle, &file).context(NO_ROOT)?;
+    let folders = project.synchronized_folders.iter().filter_map(|id| project.path(id));
+    Ok(project.all_paths().filter(|path| disk::is_source(path)).chain(folders).cloned().collect())
+}
+
 /// `bundle` is the `.xcodeproj` folder, and `text` its `project.pbxproj`.
 pub fn claims(bundle: &Path, text: &[u8], xcconfigs: &Xcconfigs) -> Result<Vec<Claim>> {
-    let file = plist::from_bytes(text).context("it is no valid property list")?;
-    let project = Project::new(bundle, &file).context("it has no root object")?;
+    let file = parse(text)?;
+    let project = Project::new(bundle, &file).context(NO_ROOT)?;
     let shared = project.configurations(project.root, xcconfigs);
 
     let mut claims = Vec::new();

@@ -69,6 +69,10 @@ impl<'a> Project<'a> {
         self.paths.get(id).filter(|path| path.is_absolute())
     }
 
+    pub fn all_paths(&self) -> impl Iterator<Item = &PathBuf> {
+        self.paths.values().filter(|path| path.is_absolute())
+    }
+
     pub fn targets(&self) -> impl Iterator<Item = (&'a str, &'a Dictionary)> {
         strings(self.root, "targets").filter_map(|id| Some((id, self.object(id)?)))
     }
