@@ -57,6 +57,7 @@ fn analyse(program: &Program<'_>, files: &[FileId], selected: &[&'static Rule]) 
             && (a.subject == b.subject || a.rule.group != Group::Leak)
     });
     analysis.unparsed.extend(pieces.iter().filter_map(|&piece| unparsed(index, piece)));
+    analysis.unparsed.extend(files.iter().flat_map(|&file| index.unread_in(file)));
     Analysis { findings, ..analysis }
 }
 

@@ -92,11 +92,44 @@ impl Index {
         for &id in all.iter().filter(|&&id| self.container(id).kind != ContainerKind::Protocol) {
             parts.entry(self.nearest(homes.iter().copied(), id.file)).or_default().push(id);
         }
+        self.share_headers(&mut parts, &homes, &primary(ContainerKind::Interface));
         if parts.is_empty() && self.models.classes.contains_key(&name) {
             parts.insert(None, Vec::new());
         }
         classes.extend(parts.into_iter().map(|(home, containers)| self.build(name, home, containers)));
         classes
+    }
+
+    /// `ios/A.m` and `mac/A.m` may implement one `A.h`, which is nearest to only one of them. The other gets it too,
+    /// and with it the categories that are no more at home on one side.
+    fn share_headers(
+        &self,
+        parts: &mut FxHashMap<Option<ItemId>, Vec<ItemId>>,
+        homes: &[ItemId],
+        interfaces: &[ItemId],
+    ) {
+        let mut shared = Vec::new();
+        for &home in homes {
+            if parts[&Some(home)].iter().any(|id| interfaces.binary_search(id).is_ok()) {
+                continue;
+            }
+            let in_headers = interfaces.iter().copied().filter(|id| self.source(id.file).is_header());
+            let Some(interface) = self.nearest(in_headers, home.file) else { continue };
+            let Some(other) = self.nearest(homes.iter().copied(), interface.file) else { continue };
+            let is_common = |id: &ItemId| {
+                let kinship = |home: ItemId| self.folders_in_common(id.file, home.file);
+                id.file == interface.file || id.file != other.file && kinship(home) >= kinship(other)
+            };
+            shared.push((home, parts[&Some(other)].iter().copied().filter(is_common).collect::<Vec<_>>()));
+        }
+        for (home, containers) in shared {
+            parts.entry(Some(home)).or_default().extend(containers);
+        }
+    }
+
+    fn folders_in_common(&self, one: FileId, other: FileId) -> usize {
+        let parts = |file| self.source(file).path.components();
+        parts(one).zip(parts(other)).take_while(|(ours, theirs)| ours == theirs).count()
     }
 
     fn build(&self, name: Name, home: Option<ItemId>, mut containers: Vec<ItemId>) -> Class {
@@ -128,7 +161,7 @@ impl Index {
         let container = self.container(id);
         class.superclass = class.superclass.or(container.superclass);
         class.protocols.extend(&container.protocols);
-        for piece in container.pieces.clone().map(|index| PieceId { file: id.file, index }) {
+        for piece in self.methods_in(id) {
             if let PieceKind::Method { is_class, .. } = self.piece(piece).kind {
                 class.methods.entry((self.piece(piece).name, is_class)).or_insert(piece);
             }

@@ -3,8 +3,8 @@
 use super::{Index, ItemId};
 use crate::guard::Limit;
 use crate::models;
-use crate::source::{FileId, Source, Span};
-use crate::syntax::{self, Macro, Name, NameMap, Outline, Token, Type};
+use crate::source::{FileId, Source};
+use crate::syntax::{self, Macro, Name, NameMap, Outline, Passage, Token, Type};
 
 /// What libextobjc's macros of these names do for each argument.
 const WEAK_DANCE: &[u8] = b"
@@ -35,9 +35,20 @@ fn is_reserved(word: &str) -> bool {
 
 impl Index {
     /// The tokens of a part of a file, with macros expanded.
-    pub(super) fn expanded(&self, file: FileId, span: Span) -> Result<Vec<Token>, Limit> {
-        let tokens = self.outline(file).tokens(&self.source(file).text, span);
-        syntax::expand(tokens, &|name| self.macro_named(name, file, span.end))
+    pub(super) fn expanded(&self, file: FileId, passage: Passage) -> Result<Vec<Token>, Limit> {
+        let outline = self.outline(file);
+        let mut tokens = outline.tokens_of(&self.source(file).text, passage);
+        let expand = |tokens, offset| syntax::expand(tokens, &|name| self.macro_named(name, file, offset));
+        // A body may define a macro, use it, undefine it and define it anew.
+        let mut later_parts = Vec::new();
+        let mut part_end = passage.span.end;
+        for &offset in outline.undefinitions_in(passage.span).iter().rev() {
+            later_parts.push(expand(tokens.split_off(tokens.partition_point(|it| it.span.start < offset)), part_end)?);
+            part_end = offset;
+        }
+        let mut expanded = expand(tokens, part_end)?;
+        expanded.extend(later_parts.into_iter().rev().flatten());
+        Ok(expanded)
     }
 
     /// The macro that `name` is in `file`, for code that ends at `offset`.
@@ -52,7 +63,11 @@ impl Index {
         let visible = items.iter().copied().filter(|&item| {
             let definition = &self.outline(item.file).definitions[item.index as usize];
             definition.only_for_arc.is_none_or(|only| only == arc)
-                && if item.file == file { definition.span.start < offset } else { self.source(item.file).is_header() }
+                && if item.file == file {
+                    definition.span.start < offset && definition.ends_at.is_none_or(|end| offset <= end)
+                } else {
+                    definition.ends_at.is_none() && self.source(item.file).is_header()
+                }
         });
         let own = self.nearest(visible, file).map(|item| self.definition(item));
         // These libraries' own definitions are a tangle that comes to the same as the stand-in.

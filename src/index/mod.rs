@@ -187,9 +187,11 @@ impl Index {
         *self = Self::new(std::mem::take(&mut self.options), std::mem::take(&mut self.sources));
     }
 
+    /// The macros that other files can see.
     fn macro_texts(&self, file: FileId) -> Vec<(Vec<u8>, Option<bool>)> {
         let text = &self.source(file).text;
-        self.outline(file).definitions.iter().map(|it| (text[it.span.range()].to_vec(), it.only_for_arc)).collect()
+        let lasting = self.outline(file).definitions.iter().filter(|it| it.ends_at.is_none());
+        lasting.map(|it| (text[it.span.range()].to_vec(), it.only_for_arc)).collect()
     }
 
     /// Enters a file's items in the tables, or takes them out.
@@ -208,8 +210,8 @@ impl Index {
                 if matches!(piece.kind, PieceKind::Method { .. }) { &mut self.methods } else { &mut self.functions };
             table.update(piece.name, item(index), is_present);
         }
-        for (index, &(name, _)) in outline.typedefs.iter().enumerate() {
-            self.typedefs.update(name, item(index), is_present);
+        for (index, typedef) in outline.typedefs.iter().enumerate() {
+            self.typedefs.update(typedef.name, item(index), is_present);
         }
         for (index, definition) in outline.definitions.iter().enumerate() {
             self.definitions.update(definition.name, item(index), is_present);
@@ -242,7 +244,17 @@ impl Index {
 
     /// What was asked for since its file last changed, and could not be read.
     pub fn skipped(&self) -> impl Iterator<Item = Label> {
-        self.files.iter().flat_map(|file| file.skipped.labels())
+        let unclosed = self.file_ids().filter_map(|file| {
+            let (what, span) = self.outline(file).unclosed?;
+            Some(Label { place: Place { file, span }, text: what.to_string() })
+        });
+        self.files.iter().flat_map(|file| file.skipped.labels()).chain(unclosed)
+    }
+
+    /// The code of a file that may be compiled, and is in none of its bodies or interfaces.
+    pub fn unread_in(&self, file: FileId) -> impl Iterator<Item = Label> {
+        let branches = self.outline(file).readings.unread.iter();
+        branches.map(move |&span| Label { place: Place { file, span }, text: "a branch of an `#if`".to_owned() })
     }
 
     /// A container's place and name, for a message about all of it.
@@ -258,8 +270,12 @@ impl Index {
     pub fn members(&self, id: ItemId) -> &Members {
         self.file(id.file).members[id.index as usize].get_or_init(|| {
             let read = || {
-                let parts = self.container(id).members.iter().map(|&span| self.expanded(id.file, span));
-                Ok(Members::read(&parts.collect::<Result<Vec<_>, _>>()?.concat()))
+                let parts = self.container(id).members.iter().map(|&passage| self.expanded(id.file, passage));
+                let mut members = Members::read(&parts.collect::<Result<Vec<_>, _>>()?.concat());
+                if self.outline(id.file).readings.count > 1 {
+                    members.drop_repeats();
+                }
+                Ok(members)
             };
             self.file(id.file).skipped.attempt(|| self.container_label(id), read).unwrap_or_default()
         })
@@ -268,9 +284,9 @@ impl Index {
     /// A variable that `file` declares at file scope.
     pub fn global(&self, name: Name, file: FileId) -> Option<&Declaration> {
         let globals = self.file(file).globals.get_or_init(|| {
-            let declared = self.outline(file).globals.iter().filter_map(|&span| {
-                let name = || Label { place: Place { file, span }, text: "this declaration".to_owned() };
-                self.file(file).skipped.attempt(name, || Ok(syntax::declarations(&self.expanded(file, span)?)))
+            let declared = self.outline(file).globals.iter().filter_map(|&passage| {
+                let name = || Label { place: Place { file, span: passage.span }, text: "this declaration".to_owned() };
+                self.file(file).skipped.attempt(name, || Ok(syntax::declarations(&self.expanded(file, passage)?)))
             });
             declared.flatten().map(|it| (it.name, it)).collect()
         });
@@ -287,7 +303,7 @@ impl Index {
             let Some(item) = name.and_then(|name| self.nearest(self.typedefs.get(name).iter().copied(), from)) else {
                 break;
             };
-            let meant = self.outline(item.file).typedefs[item.index as usize].1;
+            let meant = self.outline(item.file).typedefs[item.index as usize].ty;
             let shape = match (ty.shape, meant.shape) {
                 (Shape::Object, Shape::Alias) => Shape::Object,
                 (Shape::Object, _) => Shape::Plain,

@@ -4,7 +4,7 @@ use super::{Class, Index, ItemId, PieceId};
 use crate::finding::Label;
 use crate::lower::{self, Body};
 use crate::source::{FileId, Place};
-use crate::syntax::{Declaration, Name, Piece, PieceKind, Shape, Signature, Tree, Type};
+use crate::syntax::{Declaration, Name, Passage, Piece, PieceKind, Shape, Signature, Tree, Type};
 
 impl Index {
     pub fn piece(&self, id: PieceId) -> &Piece {
@@ -17,9 +17,12 @@ impl Index {
 
     /// The methods of a class and of its categories.
     pub fn pieces_of(&self, class: &Class) -> impl Iterator<Item = PieceId> {
-        let pieces =
-            |&id: &ItemId| self.container(id).pieces.clone().map(move |index| PieceId { file: id.file, index });
-        class.containers.iter().flat_map(pieces).filter(|&id| self.container_of(id).is_some())
+        class.containers.iter().flat_map(|&id| self.methods_in(id))
+    }
+
+    pub(super) fn methods_in(&self, container: ItemId) -> impl Iterator<Item = PieceId> {
+        let pieces = self.container(container).pieces.clone().map(move |index| PieceId { index, ..container });
+        pieces.filter(move |&piece| self.container_of(piece) == Some(container))
     }
 
     pub fn piece_at(&self, place: Place) -> Option<PieceId> {
@@ -88,8 +91,9 @@ impl Index {
 
     pub fn signature(&self, id: PieceId) -> Signature {
         let piece = self.piece(id);
-        let written = || self.outline(id.file).tokens(&self.source(id.file).text, piece.signature);
-        let expanded = || self.expanded(id.file, piece.signature);
+        let passage = Passage { span: piece.signature, ..piece.versions[0] };
+        let written = || self.outline(id.file).tokens_of(&self.source(id.file).text, passage);
+        let expanded = || self.expanded(id.file, passage);
         let read = || {
             Ok(match piece.kind {
                 PieceKind::Method { by_macro: true, .. } => Signature::of_method_macro(&written()),
@@ -126,7 +130,8 @@ impl Index {
         });
         let is_cpp = self.source(id.file).path.extension().is_none_or(|extension| extension != "m");
         let read = || {
-            let tree = Tree::parse(&self.expanded(id.file, piece.body)?, is_cpp)?;
+            let parse = |&version| Tree::parse(&self.expanded(id.file, version)?, is_cpp);
+            let tree = Tree::merge(piece.versions.iter().map(parse).collect::<Result<_, _>>()?);
             Ok(lower::lower(&tree, &self.signature(id), receiver, piece.body, self.outline(id.file).arc))
         };
         self.file(id.file).skipped.attempt(|| self.label(id), read).unwrap_or_default()

@@ -127,6 +127,7 @@ impl<'a> Builder<'a> {
             Form::Literal => (literal(self.first_unit(node)), 0..=0),
             Form::Field => return self.field(node),
             Form::Message => return self.message(node),
+            Form::Alternatives => return self.alternatives(node),
             Form::Block => return self.block_literal(node),
             Form::Assignment => return self.assignment(node),
             Form::Parentheses if self.tree.children(node).count() == 1 => return self.node(node + 1),
@@ -156,9 +157,29 @@ impl<'a> Builder<'a> {
             Form::Return => (Kind::Return, 0..=1),
             Form::Throw => (Kind::Throw, 0..=1),
             Form::Break => (Kind::Jump, 0..=0),
+            Form::Side => return self.side(node),
             Form::Parentheses | Form::Arguments | Form::Pair | Form::Else | Form::Other => (Kind::Other, 0..=ANY),
         };
         self.plain(kind, node, arity)
+    }
+
+    /// The sides of an `#if` exclude each other as those of an `if` do, whose condition is unknown.
+    fn alternatives(&mut self, node: usize) -> ExprId {
+        let start = self.span(node).start;
+        let mut children = Ids::from_elem(self.add_at(Kind::Other, Span { start, end: start }, None, &[]), 1);
+        children.extend(self.lower_children(node));
+        self.add_around(Kind::If, node, &children)
+    }
+
+    /// What it declares outlives it.
+    fn side(&mut self, node: usize) -> ExprId {
+        let children = self.lower_children(node);
+        self.add_around(Kind::Scope, node, &children)
+    }
+
+    fn add_around(&mut self, kind: Kind, node: usize, children: &[ExprId]) -> ExprId {
+        let span = children.iter().fold(self.span(node), |span, &child| span.to(self.body[child].span));
+        self.add_at(kind, span, None, children)
     }
 
     /// `SomeStrongify(self)` in a block, with its definition out of sight, most likely declares a new `self`.

@@ -1,56 +1,69 @@
 //! Evaluates the condition of an `#if`, as far as it can be known without the build.
 
-use std::collections::BTreeMap;
-
 use super::lexer::Lexeme;
+use super::predefined;
+use super::switches::Switches;
 use super::token::Kind;
 
-/// `None` where the value depends on something unknown.
-type Value = Option<i64>;
+/// What an expression is known to come to.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Value {
+    Unknown,
+    /// Such as a version.
+    Nonzero,
+    Exactly(i64),
+}
+
+impl Value {
+    pub fn of_text(text: &str) -> Self {
+        text.parse().map_or(Self::Unknown, Self::Exactly)
+    }
+
+    fn of_truth(truth: Option<bool>) -> Self {
+        truth.map_or(Self::Unknown, |truth| Self::Exactly(i64::from(truth)))
+    }
+
+    fn truth(self) -> Option<bool> {
+        (self != Self::Unknown).then_some(self != Self::Exactly(0))
+    }
+}
 
 pub struct Condition<'a> {
     pub text: &'a [u8],
     pub rest: &'a [Lexeme],
-    pub defines: &'a BTreeMap<String, String>,
+    pub switches: &'a Switches<'a>,
     pub arc: bool,
 }
 
-impl Condition<'_> {
+impl<'a> Condition<'a> {
     pub fn holds(mut self) -> Option<bool> {
         const LONGEST: usize = 500;
         if self.rest.len() > LONGEST {
             return None;
         }
         let value = self.either();
-        value.filter(|_| self.rest.is_empty()).map(|value| value != 0)
+        value.truth().filter(|_| self.rest.is_empty())
     }
 
     pub fn names_a_macro(mut self) -> Option<bool> {
-        let name = self.word();
-        self.defined(&name).map(|value| value != 0)
+        self.switches.state(self.word()).is_defined()
     }
 
     fn eat(&mut self, kind: Kind) -> bool {
         self.rest.first().is_some_and(|lexeme| lexeme.kind == kind) && self.rest.split_off_first().is_some()
     }
 
-    fn word(&mut self) -> String {
-        let lexeme = self.rest.split_off_first();
-        lexeme.map(|lexeme| String::from_utf8_lossy(lexeme.text(self.text)).into_owned()).unwrap_or_default()
-    }
-
-    fn defined(&self, name: &str) -> Value {
-        (self.defines.contains_key(name) || matches!(name, "__OBJC__" | "__has_feature" | "__clang__")).then_some(1)
+    fn word(&mut self) -> &'a str {
+        self.rest.split_off_first().and_then(|lexeme| str::from_utf8(lexeme.text(self.text)).ok()).unwrap_or_default()
     }
 
     fn either(&mut self) -> Value {
         let mut value = self.both();
         while self.eat(Kind::Or) {
-            value = match (value, self.both()) {
-                (Some(0), other) | (other, Some(0)) => other,
-                (None, None) => None,
-                _ => Some(1),
-            };
+            value = Value::of_truth(match (value.truth(), self.both().truth()) {
+                (Some(true), _) | (_, Some(true)) => Some(true),
+                (left, right) => left.and(right),
+            });
         }
         value
     }
@@ -58,10 +71,10 @@ impl Condition<'_> {
     fn both(&mut self) -> Value {
         let mut value = self.comparison();
         while self.eat(Kind::And) {
-            value = match (value, self.comparison()) {
-                (Some(0), _) | (_, Some(0)) => Some(0),
+            value = Value::of_truth(match (value.truth(), self.comparison().truth()) {
+                (Some(false), _) | (_, Some(false)) => Some(false),
                 (left, right) => left.and(right),
-            };
+            });
         }
         value
     }
@@ -70,22 +83,17 @@ impl Condition<'_> {
         let mut value = self.operand();
         while self.rest.first().is_some_and(|next| !matches!(next.kind, Kind::And | Kind::Or | Kind::Mark(b')'))) {
             let operator = self.word();
-            value = value.zip(self.operand()).and_then(|(left, right)| match operator.as_str() {
-                "==" => Some(i64::from(left == right)),
-                "!=" => Some(i64::from(left != right)),
-                "<" => Some(i64::from(left < right)),
-                "<=" => Some(i64::from(left <= right)),
-                ">" => Some(i64::from(left > right)),
-                ">=" => Some(i64::from(left >= right)),
-                _ => None,
-            });
+            value = match (value, self.operand()) {
+                (Value::Exactly(left), Value::Exactly(right)) => Value::of_truth(compare(left, operator, right)),
+                _ => Value::Unknown,
+            };
         }
         value
     }
 
     fn operand(&mut self) -> Value {
         if self.eat(Kind::Mark(b'!')) {
-            return self.operand().map(|value| i64::from(value == 0));
+            return Value::of_truth(self.operand().truth().map(|truth| !truth));
         }
         if self.eat(Kind::Mark(b'(')) {
             let value = self.either();
@@ -95,14 +103,26 @@ impl Condition<'_> {
         let name = self.word();
         let has_arguments = self.eat(Kind::Mark(b'('));
         if !has_arguments && name != "defined" {
-            return self.defines.get(&name).unwrap_or(&name).parse().ok();
+            return name.parse().map_or_else(|_| self.switches.state(name).value(), Value::Exactly);
         }
         let argument = self.word();
         while has_arguments && self.rest.split_off_first().is_some_and(|lexeme| !lexeme.is(b')')) {}
-        match (name.as_str(), argument.as_str()) {
-            ("defined", _) => self.defined(&argument),
-            ("__has_feature" | "__has_extension", "objc_arc" | "objc_arc_weak") => Some(i64::from(self.arc)),
+        Value::of_truth(match name {
+            "defined" => self.switches.state(argument).is_defined(),
+            "__has_feature" | "__has_extension" => predefined::has_feature(argument, self.arc),
             _ => None,
-        }
+        })
+    }
+}
+
+fn compare(left: i64, operator: &str, right: i64) -> Option<bool> {
+    match operator {
+        "==" => Some(left == right),
+        "!=" => Some(left != right),
+        "<" => Some(left < right),
+        "<=" => Some(left <= right),
+        ">" => Some(left > right),
+        ">=" => Some(left >= right),
+        _ => None,
     }
 }

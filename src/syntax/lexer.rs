@@ -23,11 +23,31 @@ impl Lexeme {
     }
 }
 
+/// What a file opens and never closes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Unclosed {
+    Comment,
+    RawString,
+    Conditional,
+}
+
+impl std::fmt::Display for Unclosed {
+    fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        out.write_str(match self {
+            Self::Comment => "the rest of this file was skipped: this comment is never closed",
+            Self::RawString => "the rest of this file was skipped: this raw string is never closed",
+            Self::Conditional => "the rest of this file may have been skipped: this `#if` has no `#endif`",
+        })
+    }
+}
+
 /// Yields everything but comments. A preprocessor line is one lexeme.
 pub struct Lexer<'a> {
     text: &'a [u8],
     at: usize,
     starts_line: bool,
+    /// What ran on to the end of the text, and where it opens.
+    pub unclosed: Option<(Unclosed, Span)>,
 }
 
 pub fn comments(text: &[u8]) -> impl Iterator<Item = Span> {
@@ -47,24 +67,43 @@ pub fn receivers_of(text: &[u8], selector: &str) -> Vec<Name> {
     sends.map(|it| Name::from_bytes(it[0].text(text))).collect()
 }
 
-const WORD_BYTES: [bool; 256] = {
+const ASCII_WORD_BYTES: [bool; 256] = {
     let mut table = [false; 256];
     let mut byte = 0;
     while byte < 256 {
-        table[byte] = (byte as u8).is_ascii_alphanumeric() || matches!(byte as u8, b'_' | b'$' | 0x80..);
+        table[byte] = (byte as u8).is_ascii_alphanumeric() || matches!(byte as u8, b'_' | b'$');
         byte += 1;
     }
     table
 };
 
-pub fn is_word_byte(byte: u8) -> bool {
-    WORD_BYTES[usize::from(byte)]
+/// The length of the Unicode space that `text` starts with, if clang takes it as white space.
+fn wide_space(text: &[u8]) -> Option<usize> {
+    match text {
+        [0xc2, 0x85 | 0xa0, ..] => Some(2),
+        // U+1680, U+180E, U+205F and U+3000.
+        [0xe1, 0x9a, 0x80, ..] | [0xe1, 0xa0, 0x8e, ..] | [0xe2, 0x81, 0x9f, ..] | [0xe3, 0x80, 0x80, ..] => Some(3),
+        // U+2000 to U+200A, U+2028, U+2029 and U+202F.
+        [0xe2, 0x80, 0x80..=0x8a | 0xa8 | 0xa9 | 0xaf, ..] => Some(3),
+        _ => None,
+    }
+}
+
+/// Whether the first character of `text` can be part of a word.
+pub fn starts_in_word(text: &[u8]) -> bool {
+    text.first().is_some_and(|&byte| ASCII_WORD_BYTES[usize::from(byte)] || byte >= 0x80 && wide_space(text).is_none())
+}
+
+/// Whether the last character of `text` can be part of a word.
+pub fn ends_in_word(text: &[u8]) -> bool {
+    let is_space = |length| wide_space(&text[text.len().saturating_sub(length)..]) == Some(length);
+    text.last().is_some_and(|&byte| ASCII_WORD_BYTES[usize::from(byte)] || byte >= 0x80 && !is_space(2) && !is_space(3))
 }
 
 impl<'a> Lexer<'a> {
     pub fn new(text: &'a [u8], span: Span) -> Self {
         let at = if span.start == 0 && text.starts_with("\u{feff}".as_bytes()) { 3 } else { span.start as usize };
-        Self { text: &text[..span.end as usize], at, starts_line: span.start == 0 }
+        Self { text: &text[..span.end as usize], at, starts_line: span.start == 0, unclosed: None }
     }
 
     /// The lexemes of a preprocessor line, after its `#`.
@@ -100,8 +139,7 @@ impl<'a> Lexer<'a> {
                         self.at = self.after_line_end(self.at);
                     }
                 }
-                // A no-break space, as pasted from a web page.
-                0xc2 if self.byte(self.at + 1) == 0xa0 => self.at += 2,
+                0x80.. if let Some(length) = wide_space(&self.text[self.at..]) => self.at += length,
                 _ => break,
             }
         }
@@ -114,7 +152,7 @@ impl<'a> Lexer<'a> {
         let first = *self.text.get(start)?;
         let (kind, end) = match first {
             b'0'..=b'9' => (Kind::Number, self.number_end(start)),
-            _ if is_word_byte(first) => self.word(start),
+            _ if ASCII_WORD_BYTES[usize::from(first)] || first >= 0x80 => self.word(start),
             b'"' => (Kind::String, self.quoted_end(start)),
             b'\'' => (Kind::Number, self.quoted_end(start)),
             _ => self.punctuation(start, first),
@@ -125,13 +163,16 @@ impl<'a> Lexer<'a> {
         Some(Lexeme { kind, starts_line, span: Span::new(start, end) })
     }
 
-    fn word(&self, start: usize) -> (Kind, usize) {
-        let end = start + self.text[start..].iter().take_while(|&&byte| is_word_byte(byte)).count();
+    fn word(&mut self, start: usize) -> (Kind, usize) {
+        let mut end = start + self.text[start..].iter().take_while(|&&it| ASCII_WORD_BYTES[usize::from(it)]).count();
+        if self.byte(end) >= 0x80 {
+            end += (end..self.text.len()).take_while(|&at| starts_in_word(&self.text[at..])).count();
+        }
         if self.byte(end) != b'"' {
             return (Kind::Word, end);
         }
         match &self.text[start..end] {
-            b"R" | b"u8R" | b"LR" => (Kind::String, self.raw_string_end(end)),
+            b"R" | b"u8R" | b"uR" | b"UR" | b"LR" => (Kind::String, self.raw_string_end(end)),
             b"L" | b"u" | b"U" | b"u8" => (Kind::String, self.quoted_end(end)),
             _ => (Kind::Word, end),
         }
@@ -141,7 +182,7 @@ impl<'a> Lexer<'a> {
         let mut end = start + 1;
         loop {
             match self.byte(end) {
-                byte if is_word_byte(byte) || byte == b'.' => end += 1,
+                byte if byte == b'.' || starts_in_word(&self.text[end..]) => end += 1,
                 b'+' | b'-' if matches!(self.byte(end - 1), b'e' | b'E' | b'p' | b'P') => end += 1,
                 b'\'' if self.byte(end + 1).is_ascii_alphanumeric() => end += 1,
                 _ => return end,
@@ -163,14 +204,22 @@ impl<'a> Lexer<'a> {
         self.text.len()
     }
 
-    fn raw_string_end(&self, quote: usize) -> usize {
+    fn raw_string_end(&mut self, quote: usize) -> usize {
         const LONGEST_DELIMITER: usize = 16;
         let rest = &self.text[quote + 1..];
         let Some(open) = rest.iter().take(LONGEST_DELIMITER + 1).position(|&byte| byte == b'(') else {
             return self.quoted_end(quote);
         };
         let closer = [b")", &rest[..open], b"\""].concat();
-        memmem::find(rest, &closer).map_or(self.text.len(), |at| quote + 1 + at + closer.len())
+        let end = memmem::find(rest, &closer).map(|at| quote + 1 + at + closer.len());
+        end.unwrap_or_else(|| self.leave_open(Unclosed::RawString, Span::new(quote, quote + 1)))
+    }
+
+    #[cold]
+    fn leave_open(&mut self, what: Unclosed, opener: Span) -> usize {
+        // At the very end of a file, where it is still being typed, it hides no other line.
+        self.unclosed = (self.line_end(opener.end as usize) < self.text.len()).then_some((what, opener));
+        self.text.len()
     }
 
     fn line_comment_end(&self, start: usize) -> usize {
@@ -182,12 +231,13 @@ impl<'a> Lexer<'a> {
         end
     }
 
-    fn punctuation(&self, start: usize, first: u8) -> (Kind, usize) {
+    fn punctuation(&mut self, start: usize, first: u8) -> (Kind, usize) {
         let (kind, length) = match (first, self.byte(start + 1)) {
             (b'/', b'/') => return (Kind::Comment, self.line_comment_end(start)),
             (b'/', b'*') => {
-                let length = memmem::find(&self.text[start + 2..], b"*/");
-                return (Kind::Comment, length.map_or(self.text.len(), |length| start + length + 4));
+                let end = memmem::find(&self.text[start + 2..], b"*/").map(|length| start + length + 4);
+                let opener = Span::new(start, start + 2);
+                return (Kind::Comment, end.unwrap_or_else(|| self.leave_open(Unclosed::Comment, opener)));
             }
             (b'.', b'0'..=b'9') => return (Kind::Number, self.number_end(start)),
             (b'.', b'.') if self.byte(start + 2) == b'.' => (Kind::Ellipsis, 3),

@@ -66,6 +66,15 @@ impl Members {
         members
     }
 
+    /// Several readings of one interface each have what stands outside its `#if`s.
+    pub fn drop_repeats(&mut self) {
+        let order = |it: &Property| (it.span, it.declaration.name, it.attribute.map(|(_, span)| span));
+        self.properties.sort_by_key(order);
+        self.properties.dedup_by_key(|it| order(it));
+        self.ivars.sort_by_key(|it| (it.span, it.name));
+        self.ivars.dedup_by_key(|it| (it.span, it.name));
+    }
+
     fn read_ivars(&mut self, tokens: &[Token]) {
         let mut at = 0;
         while at < tokens.len() {

@@ -5,7 +5,7 @@ use std::hash::BuildHasher;
 use memchr::memmem::Finder;
 use rustc_hash::FxBuildHasher;
 
-use super::lexer::is_word_byte;
+use super::lexer::{ends_in_word, starts_in_word};
 use crate::source::Span;
 
 const BITS: usize = 8192;
@@ -83,10 +83,9 @@ fn ones(words: impl Iterator<Item = u64>) -> impl Iterator<Item = usize> {
 
 /// The offsets at which the finder's needle stands as a whole word.
 pub fn find_word<'a>(text: &'a [u8], finder: &'a Finder<'a>) -> impl Iterator<Item = usize> {
-    finder.find_iter(text).filter(|&at| {
-        !text[..at].last().is_some_and(|&byte| is_word_byte(byte))
-            && !text.get(at + finder.needle().len()).is_some_and(|&byte| is_word_byte(byte))
-    })
+    finder
+        .find_iter(text)
+        .filter(|&at| !ends_in_word(&text[..at]) && !starts_in_word(&text[at + finder.needle().len()..]))
 }
 
 pub fn has_word(text: &[u8], word: &str) -> bool {

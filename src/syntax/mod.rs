@@ -3,6 +3,7 @@
 //! A file is lexed and cut into an [`Outline`]. Each piece of it is then read on demand: its macros are
 //! expanded, declarations are read from tokens, and a body is masked and given to tree-sitter.
 
+mod alternatives;
 mod condition;
 mod directives;
 mod lexer;
@@ -13,6 +14,9 @@ mod mentions;
 mod name;
 mod outline;
 mod parser;
+mod predefined;
+mod readings;
+mod switches;
 mod token;
 mod tree;
 mod types;
@@ -26,6 +30,7 @@ pub use mentions::{Mentions, Probe, Sieve, find_word, has_word};
 pub use name::{Name, NameMap};
 pub use outline::{Container, ContainerKind, Outline, Piece, PieceKind};
 pub use parser::Form;
+pub use readings::Passage;
 pub use token::{Kind as TokenKind, Token};
 pub use tree::{Node, Tree};
 pub use types::{Declaration, Ownership, Shape, Type, declarations};

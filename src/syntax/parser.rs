@@ -48,6 +48,10 @@ pub enum Form {
     Return,
     Break,
     Throw,
+    /// What two sides of an `#if` have at one place. Its children are two of [`Form::Side`].
+    Alternatives,
+    /// Statements, with no braces of their own.
+    Side,
     Other,
 }
 

@@ -17,7 +17,7 @@ pub struct Node {
     /// The units that it covers. Never empty.
     pub units: Range<u32>,
     /// The index after its last descendant.
-    end: u32,
+    pub(super) end: u32,
 }
 
 /// Nodes in pre-order. The first is the root.

@@ -1,135 +1,33 @@
-//! Cuts a file into containers and bodies, without looking inside either. One error then loses one piece.
+//! Finds the containers and bodies in one reading of a file.
 
-use std::collections::BTreeMap;
+use smallvec::smallvec;
 
-use super::directives::{self, Definition, Directives};
-use super::lexer::{Lexeme, Lexer};
-use super::mentions::Mentions;
-use super::token::{Kind, Token, looks_like_macro};
-use super::{Name, Shape, Signature, Type};
-use crate::guard::Limit;
-use crate::source::{Source, Span};
+use super::{Container, ContainerKind, Items, Piece, PieceKind, Typedef};
+use crate::source::Span;
+use crate::syntax::lexer::Lexeme;
+use crate::syntax::readings::Passage;
+use crate::syntax::token::{Kind, Token, looks_like_macro};
+use crate::syntax::{Name, Shape, Signature, Type, declarations};
 
-#[derive(Debug, Default)]
-pub struct Outline {
-    pub arc: bool,
-    /// False for a MATLAB script, and for a header of plain C.
-    pub is_objective_c: bool,
-    pub imports: Vec<Name>,
-    /// How the file, or its header, stands in the imports of others.
-    pub imported_as: Name,
-    pub definitions: Vec<Definition>,
-    pub containers: Vec<Container>,
-    pub pieces: Vec<Piece>,
-    pub typedefs: Vec<(Name, Type)>,
-    /// Declarations of variables at file scope.
-    pub globals: Vec<Span>,
-    pub mentions: Vec<Mentions>,
-    dropped: Vec<Span>,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum ContainerKind {
-    Interface,
-    Implementation,
-    Protocol,
-    Struct,
-}
-
-#[derive(Debug)]
-pub struct Container {
-    pub kind: ContainerKind,
-    pub name: Name,
-    pub superclass: Option<Name>,
-    /// Empty for a class extension.
-    pub category: Option<Name>,
-    pub protocols: Vec<Name>,
-    /// From the `@` to the last protocol.
-    pub head: Span,
-    /// Where its ivars, properties and method declarations stand.
-    pub members: Vec<Span>,
-    /// The methods of an implementation lie among these pieces.
-    pub pieces: std::ops::Range<u32>,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum PieceKind {
-    Method {
-        container: u32,
-        is_class: bool,
-        by_macro: bool,
-    },
-    Function {
-        is_static: bool,
-    },
-    /// A variable at file scope whose value holds a block.
-    Initializer,
-}
-
-#[derive(Debug)]
-pub struct Piece {
-    pub kind: PieceKind,
-    /// The selector, or the function's name.
-    pub name: Name,
-    pub signature: Span,
-    /// With its braces.
-    pub body: Span,
-}
-
-impl Outline {
-    pub fn new(source: &Source, defines: &BTreeMap<String, String>) -> Result<Self, Limit> {
-        let text = &source.text[..];
-        let mut lexemes = Vec::with_capacity(text.len() / 6);
-        lexemes.extend(Lexer::new(text, Span::new(0, text.len())));
-        let mut arc = source.arc.unwrap_or(true);
-        let mut found = Directives::read(text, &lexemes, defines, arc)?;
-        if arc && found.counts_by_hand {
-            arc = false;
-            found = Directives::read(text, &lexemes, defines, arc)?;
-        }
-        let Directives { imports, definitions, dropped, .. } = found;
-        let lexemes: Vec<Lexeme> = directives::live(lexemes.into_iter(), &dropped).collect();
-        let stem = source.path.file_stem().unwrap_or_default().as_encoded_bytes();
-        let imported_as = Name::from_bytes(&[stem, b".h"].concat().to_ascii_lowercase());
-        let outline = Self { arc, imports, imported_as, definitions, dropped, ..Self::default() };
-        let mut cutter = Cutter { text, lexemes: &lexemes, at: 0, implementation: None, scopes: Vec::new(), outline };
-        while cutter.at < lexemes.len() {
-            cutter.item();
-        }
-        let mut outline = cutter.outline;
-        outline.is_objective_c |= if source.is_header() {
-            memchr::memmem::find(text, b"#import").is_some()
-        } else {
-            !outline.imports.is_empty() || outline.pieces.iter().any(|piece| has_statement(&text[piece.body.range()]))
-        };
-        if !outline.is_objective_c {
-            outline.pieces.clear();
-        }
-        Ok(outline)
+pub fn cut(text: &[u8], lexemes: &[Lexeme], reading: u8) -> Items {
+    let items = Items::default();
+    let mut cutter = Cutter { text, lexemes, reading, at: 0, implementation: None, scopes: Vec::new(), items };
+    while cutter.at < lexemes.len() {
+        cutter.item();
     }
-
-    /// The tokens of a part of the file, without the `#if` branches that do not count.
-    pub fn tokens(&self, text: &[u8], span: Span) -> Vec<Token> {
-        let mut tokens = Vec::with_capacity(span.range().len() / 6);
-        tokens.extend(directives::live(Lexer::new(text, span), &self.dropped).map(|lexeme| Token::new(lexeme, text)));
-        tokens
-    }
-}
-
-/// MATLAB's braces index a cell array, and hold no statement.
-fn has_statement(body: &[u8]) -> bool {
-    body.strip_suffix(b"}").is_some_and(|inside| matches!(inside.trim_ascii_end().last(), Some(b';' | b'}')))
+    cutter.items
 }
 
 struct Cutter<'a> {
     text: &'a [u8],
     lexemes: &'a [Lexeme],
+    reading: u8,
     at: usize,
     /// The container that is open.
     implementation: Option<usize>,
     /// The open namespaces and C++ classes; true for a class.
     scopes: Vec<bool>,
-    outline: Outline,
+    items: Items,
 }
 
 impl<'a> Cutter<'a> {
@@ -149,6 +47,10 @@ impl<'a> Cutter<'a> {
     fn span(&self, start: usize, end: usize) -> Span {
         let part = self.lexemes.get(start..end.min(self.lexemes.len())).unwrap_or_default();
         part.first().zip(part.last()).map(|(first, last)| first.span.to(last.span)).unwrap_or_default()
+    }
+
+    fn passage(&self, start: usize, end: usize) -> Passage {
+        Passage { span: self.span(start, end), reading: self.reading }
     }
 
     fn tokens(&self, start: usize, end: usize) -> Vec<Token> {
@@ -217,11 +119,11 @@ impl<'a> Cutter<'a> {
             }
             b"end" => self.implementation = None,
             keyword @ (b"synthesize" | b"dynamic" | b"class" | b"protocol" | b"import" | b"compatibility_alias") => {
-                self.outline.is_objective_c = true;
+                self.items.has_keywords = true;
                 while !matches!(self.kind(self.at), Kind::Mark(b';' | b'@') | Kind::End) {
                     self.at += 1;
                 }
-                let span = self.span(start, self.at + 1);
+                let passage = self.passage(start, self.at + 1);
                 match (keyword, self.implementation) {
                     (b"compatibility_alias", _) => {
                         let class = Type {
@@ -229,9 +131,9 @@ impl<'a> Cutter<'a> {
                             name: Some(Name::from_bytes(self.word(start + 3))),
                             ..Type::default()
                         };
-                        self.outline.typedefs.push((Name::from_bytes(self.word(start + 2)), class));
+                        self.add_typedef(Name::from_bytes(self.word(start + 2)), class, start);
                     }
-                    (b"synthesize" | b"dynamic", Some(open)) => self.outline.containers[open].members.push(span),
+                    (b"synthesize" | b"dynamic", Some(open)) => self.items.containers[open].members.push(passage),
                     _ => {}
                 }
             }
@@ -258,7 +160,7 @@ impl<'a> Cutter<'a> {
         if self.kind(self.at) != Kind::Word {
             return;
         }
-        self.outline.is_objective_c = true;
+        self.items.has_keywords = true;
         let mut container = self.new_container(kind, self.at);
         self.at += 1;
         container.protocols = self.angle_names();
@@ -277,7 +179,7 @@ impl<'a> Cutter<'a> {
         container.head = self.span(start, self.at);
         let members = self.at;
         if kind == ContainerKind::Implementation {
-            self.implementation = Some(self.outline.containers.len());
+            self.implementation = Some(self.items.containers.len());
             if self.is(self.at, b'{') {
                 self.at = self.after_group(self.at);
             }
@@ -286,12 +188,12 @@ impl<'a> Cutter<'a> {
                 self.at += 1;
             }
         }
-        container.members.push(self.span(members, self.at));
-        self.outline.containers.push(container);
+        container.members.push(self.passage(members, self.at));
+        self.items.containers.push(container);
     }
 
     fn new_container(&self, kind: ContainerKind, name: usize) -> Container {
-        let next_piece = self.outline.pieces.len() as u32;
+        let next_piece = self.items.pieces.len() as u32;
         Container {
             kind,
             name: Name::from_bytes(self.word(name)),
@@ -330,7 +232,7 @@ impl<'a> Cutter<'a> {
         let Some(open) = self.implementation else { return };
         let kind = PieceKind::Method { container: open as u32, is_class: self.is(start, b'+'), by_macro };
         self.body(kind, selector, start);
-        self.outline.containers[open].pieces.end = self.outline.pieces.len() as u32;
+        self.items.containers[open].pieces.end = self.items.pieces.len() as u32;
     }
 
     fn body(&mut self, kind: PieceKind, name: Name, start: usize) {
@@ -340,9 +242,8 @@ impl<'a> Cutter<'a> {
     }
 
     fn add_piece(&mut self, kind: PieceKind, name: Name, signature: Span, start: usize, end: usize) {
-        let (body, words) = (self.span(start, end), self.lexemes[start..end].iter().filter(|it| it.kind == Kind::Word));
-        Mentions::add(&mut self.outline.mentions, body, words.map(|lexeme| lexeme.text(self.text)));
-        self.outline.pieces.push(Piece { kind, name, signature, body });
+        let body = self.passage(start, end);
+        self.items.pieces.push(Piece { kind, name, signature, body: body.span, versions: smallvec![body] });
     }
 
     /// Reads one item of C or C++, or a macro that stands for one.
@@ -414,8 +315,8 @@ impl<'a> Cutter<'a> {
         const DEEPEST: usize = 8;
         if self.kind(name) == Kind::Word && self.scopes.len() < DEEPEST {
             let mut container = self.new_container(ContainerKind::Struct, name);
-            container.members.push(self.span(open, self.after_group(open)));
-            self.outline.containers.push(container);
+            container.members.push(self.passage(open, self.after_group(open)));
+            self.items.containers.push(container);
         }
     }
 
@@ -425,10 +326,10 @@ impl<'a> Cutter<'a> {
             return self.typedef(start + 1, end);
         }
         if self.scopes.last() != Some(&true) && (has_value || !self.is(end - 1, b')') || self.is(start + 3, b'^')) {
-            self.outline.globals.push(self.span(start, end));
+            self.items.globals.push(self.passage(start, end));
         }
         if has_value && (start..end).any(|at| self.is(at, b'^')) && self.is(end - 1, b'}') {
-            let declared = super::declarations(&self.tokens(start, end));
+            let declared = declarations(&self.tokens(start, end));
             let name = declared.first().map(|declaration| declaration.name).unwrap_or_default();
             self.add_piece(PieceKind::Initializer, name, self.span(start, start + 1), start, end + 1);
         }
@@ -443,12 +344,14 @@ impl<'a> Cutter<'a> {
                 self.after_group(start + 1).saturating_sub(2)
             }
             _ => {
-                let declared = super::declarations(&self.tokens(start, end));
-                return self.outline.typedefs.extend(declared.iter().map(|it| (it.name, it.ty)));
+                let declared = declarations(&self.tokens(start, end));
+                return declared.iter().for_each(|it| self.add_typedef(it.name, it.ty, start));
             }
         };
-        self.outline
-            .typedefs
-            .push((Name::from_bytes(self.word(name)), Type { shape: Shape::Plain, ..Type::default() }));
+        self.add_typedef(Name::from_bytes(self.word(name)), Type { shape: Shape::Plain, ..Type::default() }, start);
+    }
+
+    fn add_typedef(&mut self, name: Name, ty: Type, at: usize) {
+        self.items.typedefs.push(Typedef { name, ty, offset: self.span(at, at + 1).start });
     }
 }

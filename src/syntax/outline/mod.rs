@@ -1,0 +1,208 @@
+//! Cuts a file into containers and bodies, without looking inside either. One error then loses one piece.
+
+mod cutter;
+mod merge;
+
+use std::collections::BTreeMap;
+
+use smallvec::SmallVec;
+
+use super::directives::{Build, Definition, Directives};
+use super::lexer::{Lexeme, Lexer, Unclosed};
+use super::mentions::Mentions;
+use super::readings::{Passage, ReadingSet, Readings};
+use super::token::{Kind, Token};
+use super::{Name, Type, has_word};
+use crate::guard::Limit;
+use crate::source::{Source, Span};
+
+#[derive(Debug, Default)]
+pub struct Outline {
+    pub arc: bool,
+    /// False for a MATLAB script, and for a header of plain C.
+    pub is_objective_c: bool,
+    pub imports: Vec<Name>,
+    /// How the file, or its header, stands in the imports of others.
+    pub imported_as: Name,
+    pub definitions: Vec<Definition>,
+    /// The offsets at which one of those ends, in order.
+    undefinitions: Vec<u32>,
+    pub containers: Vec<Container>,
+    pub pieces: Vec<Piece>,
+    pub typedefs: Vec<Typedef>,
+    /// Declarations of variables at file scope.
+    pub globals: Vec<Passage>,
+    pub mentions: Vec<Mentions>,
+    /// Where the file opens something that it never closes.
+    pub unclosed: Option<(Unclosed, Span)>,
+    pub readings: Readings,
+}
+
+/// What one reading of a file has, or all of them together. Each list is in the order of the text.
+#[derive(Default)]
+struct Items {
+    containers: Vec<Container>,
+    pieces: Vec<Piece>,
+    typedefs: Vec<Typedef>,
+    globals: Vec<Passage>,
+    /// It has `@interface` or the like.
+    has_keywords: bool,
+}
+
+#[derive(Debug, PartialEq, Eq)]
+pub struct Typedef {
+    pub name: Name,
+    pub ty: Type,
+    offset: u32,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum ContainerKind {
+    Interface,
+    Implementation,
+    Protocol,
+    Struct,
+}
+
+#[derive(Debug)]
+pub struct Container {
+    pub kind: ContainerKind,
+    pub name: Name,
+    pub superclass: Option<Name>,
+    /// Empty for a class extension.
+    pub category: Option<Name>,
+    pub protocols: Vec<Name>,
+    /// From the `@` to the last protocol.
+    pub head: Span,
+    /// Where its ivars, properties and method declarations stand.
+    pub members: Vec<Passage>,
+    /// The methods of an implementation lie among these pieces, as may those of another that an `#if` sets beside it.
+    pub pieces: std::ops::Range<u32>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum PieceKind {
+    Method {
+        container: u32,
+        is_class: bool,
+        by_macro: bool,
+    },
+    Function {
+        is_static: bool,
+    },
+    /// A variable at file scope whose value holds a block.
+    Initializer,
+}
+
+#[derive(Debug)]
+pub struct Piece {
+    pub kind: PieceKind,
+    /// The selector, or the function's name.
+    pub name: Name,
+    pub signature: Span,
+    /// With its braces.
+    pub body: Span,
+    /// The body as each reading has it, without repeats. The signature goes with the first.
+    pub versions: SmallVec<[Passage; 1]>,
+}
+
+impl Outline {
+    pub fn new(source: &Source, defines: &BTreeMap<String, String>) -> Result<Self, Limit> {
+        let text = &source.text[..];
+        let mut lexer = Lexer::new(text, Span::new(0, text.len()));
+        let mut lexemes = Vec::with_capacity(text.len() / 6);
+        lexemes.extend(&mut lexer);
+        let is_cpp = source.path.extension().filter(|_| !source.is_header()).map(|extension| extension == "mm");
+        let mut build = Build { defines, arc: source.arc.unwrap_or(true), is_cpp };
+        let mut found = Directives::read(text, &lexemes, build)?;
+        if build.arc && found.counts_by_hand {
+            build.arc = false;
+            found = Directives::read(text, &lexemes, build)?;
+        }
+        let readings = Readings::new(&found.choices);
+        let lexemes: Vec<Lexeme> = readings.code(lexemes.into_iter(), ReadingSet::MAX).collect();
+        let Items { containers, pieces, typedefs, globals, has_keywords } = items(text, &lexemes, &readings);
+        let stem = source.path.file_stem().unwrap_or_default().as_encoded_bytes();
+        let mut outline = Self {
+            arc: build.arc,
+            is_objective_c: has_keywords,
+            imports: found.imports,
+            imported_as: Name::from_bytes(&[stem, b".h"].concat().to_ascii_lowercase()),
+            definitions: found.definitions,
+            undefinitions: found.undefinitions,
+            mentions: mentions(text, &lexemes, &pieces),
+            containers,
+            pieces,
+            typedefs,
+            globals,
+            unclosed: lexer.unclosed.or(found.unclosed.map(|directive| (Unclosed::Conditional, directive))),
+            readings,
+        };
+        outline.is_objective_c = has_keywords || outline.has_other_signs_of_objective_c(source);
+        if !outline.is_objective_c {
+            outline.pieces.clear();
+            outline.readings.unread.clear();
+            outline.unclosed = None;
+        }
+        Ok(outline)
+    }
+
+    fn has_other_signs_of_objective_c(&self, source: &Source) -> bool {
+        let text = &source.text[..];
+        let hidden = self.unclosed.map_or(&[][..], |(_, opener)| &text[opener.end as usize..]);
+        ["#import", "@interface", "@implementation", "@protocol"].iter().any(|sign| has_word(hidden, sign))
+            || if source.is_header() {
+                memchr::memmem::find(text, b"#import").is_some()
+            } else {
+                !self.imports.is_empty() || self.pieces.iter().any(|piece| has_statement(&text[piece.body.range()]))
+            }
+    }
+
+    /// The offsets inside `span` at which a macro's definition ends, in order.
+    pub fn undefinitions_in(&self, span: Span) -> &[u32] {
+        let before = |offset| self.undefinitions.partition_point(|&it| it < offset);
+        &self.undefinitions[before(span.start)..before(span.end)]
+    }
+
+    /// The tokens of a part of the file, with those of every `#if` branch that may be compiled.
+    pub fn tokens(&self, text: &[u8], span: Span) -> Vec<Token> {
+        self.tokens_in(text, span, ReadingSet::MAX)
+    }
+
+    pub fn tokens_of(&self, text: &[u8], passage: Passage) -> Vec<Token> {
+        self.tokens_in(text, passage.span, 1 << passage.reading)
+    }
+
+    fn tokens_in(&self, text: &[u8], span: Span, readings: ReadingSet) -> Vec<Token> {
+        let mut tokens = Vec::with_capacity(span.range().len() / 6);
+        tokens.extend(self.readings.code(Lexer::new(text, span), readings).map(|lexeme| Token::new(lexeme, text)));
+        tokens
+    }
+}
+
+fn items(text: &[u8], lexemes: &[Lexeme], readings: &Readings) -> Items {
+    if readings.count == 1 {
+        return cutter::cut(text, lexemes, 0);
+    }
+    let of_reading = |reading: u8| {
+        let lexemes: Vec<Lexeme> = readings.code(lexemes.iter().copied(), 1 << reading).collect();
+        cutter::cut(text, &lexemes, reading)
+    };
+    merge::merge((0..readings.count).map(of_reading).collect(), readings)
+}
+
+fn mentions(text: &[u8], mut lexemes: &[Lexeme], pieces: &[Piece]) -> Vec<Mentions> {
+    let mut filters = Vec::new();
+    for piece in pieces {
+        lexemes = &lexemes[lexemes.partition_point(|lexeme| lexeme.span.start < piece.body.start)..];
+        let inside = lexemes.iter().take_while(|lexeme| lexeme.span.start < piece.body.end);
+        let words = inside.filter(|lexeme| lexeme.kind == Kind::Word).map(|lexeme| lexeme.text(text));
+        Mentions::add(&mut filters, piece.body, words);
+    }
+    filters
+}
+
+/// MATLAB's braces index a cell array, and hold no statement.
+fn has_statement(body: &[u8]) -> bool {
+    body.strip_suffix(b"}").is_some_and(|inside| matches!(inside.trim_ascii_end().last(), Some(b';' | b'}')))
+}
