@@ -48,6 +48,7 @@ impl Index {
         }
         let mut expanded = expand(tokens, part_end)?;
         expanded.extend(later_parts.into_iter().rev().flatten());
+        syntax::drop_annotations(&mut expanded);
         Ok(expanded)
     }
 

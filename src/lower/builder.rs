@@ -5,7 +5,9 @@ use smallvec::SmallVec;
 
 use super::ir::{Block, BlockId, Body, Expr, ExprId, Kind, Var, VarId};
 use crate::source::Span;
-use crate::syntax::{BlockHead, Declaration, Form, Name, Note, Shape, Signature, Token, TokenKind, Tree, Type, Unit};
+use crate::syntax::{
+    BlockHead, Declaration, Form, Name, Note, Ownership, Shape, Signature, Token, TokenKind, Tree, Type, Unit,
+};
 
 type Ids = SmallVec<[ExprId; 6]>;
 
@@ -143,7 +145,7 @@ impl<'a> Builder<'a> {
             Form::Conditional => (Kind::Choice, 3..=3),
             Form::Subscript => (Kind::Subscript, 2..=2),
             Form::Call if let Some(shadow) = self.shadow_by_unseen_macro(node) => {
-                return self.declaration(node, shadow, None);
+                return self.declaration(node, shadow, |_| None);
             }
             Form::Call => (Kind::Call, 1..=ANY),
             Form::Step => (Kind::Update, 1..=1),
@@ -209,7 +211,7 @@ impl<'a> Builder<'a> {
     fn word(&mut self, node: usize) -> ExprId {
         let unit = self.first_unit(node);
         let kind = match &unit.note {
-            Note::Declared(declaration) => return self.declaration(node, **declaration, None),
+            Note::Declared(declaration) => return self.declaration(node, **declaration, |_| None),
             Note::None => self.name(&unit.token),
             _ => Kind::Constant,
         };
@@ -227,7 +229,12 @@ impl<'a> Builder<'a> {
         }
     }
 
-    fn declaration(&mut self, node: usize, declaration: Declaration, value: Option<usize>) -> ExprId {
+    fn declaration(
+        &mut self,
+        node: usize,
+        declaration: Declaration,
+        value: impl FnOnce(&mut Self) -> Option<ExprId>,
+    ) -> ExprId {
         // Two branches of an `#if` may declare one name. The first gives its type.
         let is_twin =
             |var: &VarId| self.body[*var].declared_at.is_some() && self.body[*var].scope.end == self.scope.end;
@@ -235,7 +242,7 @@ impl<'a> Builder<'a> {
         let twin =
             twin.filter(|&var| self.body[var].block == self.block && self.body[var].scope.start >= self.scope.start);
         let var = twin.unwrap_or_else(|| self.declare(declaration));
-        let value = value.map(|value| self.node(value));
+        let value = value(self);
         let id = self.add(Kind::Declare(var), node, value.as_slice());
         self.body.vars[var.0 as usize].declared_at.get_or_insert(id);
         id
@@ -245,10 +252,25 @@ impl<'a> Builder<'a> {
         let target = node + 1;
         let Some(value) = self.tree.children(node).nth(1) else { return self.plain(Kind::Other, node, 0..=0) };
         match &self.first_unit(target).note {
-            Note::Declared(declaration) => self.declaration(node, **declaration, Some(value)),
+            Note::Declared(declaration) if declaration.ty.shape == Shape::Plain && self.is_bridged(value) => {
+                self.bridged_pointer(node, **declaration, value)
+            }
+            Note::Declared(declaration) => self.declaration(node, **declaration, |this| Some(this.node(value))),
             _ if self.token_after(target).is_some_and(|token| token.is(b'=')) => self.plain(Kind::Assign, node, 2..=2),
             _ => self.plain(Kind::Update, node, 2..=2),
         }
+    }
+
+    fn is_bridged(&self, value: usize) -> bool {
+        self.tree.nodes[value].form == Form::Unary
+            && matches!(&self.first_unit(value).note, Note::Cast(ty) if ty.ownership == Some(Ownership::Unretained))
+    }
+
+    /// `void *context = (__bridge void *)self` still points at the object, and does not retain it.
+    fn bridged_pointer(&mut self, node: usize, declaration: Declaration, cast: usize) -> ExprId {
+        let ty = Type { shape: Shape::Inferred, ownership: Some(Ownership::Unretained), ..declaration.ty };
+        // As a cast the value would make it an alias, which a fix might send a message to.
+        self.declaration(node, Declaration { ty, ..declaration }, |this| Some(this.plain(Kind::Comma, cast, 1..=1)))
     }
 
     fn field(&mut self, node: usize) -> ExprId {

@@ -4,6 +4,7 @@
 //! expanded, declarations are read from tokens, and a body is masked and given to tree-sitter.
 
 mod alternatives;
+mod annotations;
 mod condition;
 mod directives;
 mod lexer;
@@ -21,6 +22,7 @@ mod token;
 mod tree;
 mod types;
 
+pub use annotations::drop_annotations;
 pub use directives::{Definition, constants};
 pub use lexer::{comments, receivers_of, words_from};
 pub use macros::{Macro, expand};

@@ -86,15 +86,15 @@ impl Type {
         match word {
             "__weak" => self.ownership = Some(Ownership::Weak),
             "__strong" => self.ownership = Some(Ownership::Strong),
-            "__unsafe_unretained" | "__autoreleasing" => self.ownership = Some(Ownership::Unretained),
+            "__unsafe_unretained" | "__autoreleasing" | "__bridge" => self.ownership = Some(Ownership::Unretained),
             "__block" => self.byref = true,
             "static" | "extern" | "thread_local" | "__thread" => self.is_static = true,
             "NS_NOESCAPE" | "DISPATCH_NOESCAPE" | "CF_NOESCAPE" => self.noescape = true,
             "IBOutlet" => self.outlet = true,
             "const" | "volatile" | "register" | "restrict" | "inline" | "constexpr" | "mutable" | "typename"
             | "struct" | "union" | "nullable" | "nonnull" | "null_unspecified" | "_Nullable" | "_Nonnull"
-            | "_Null_unspecified" | "__nullable" | "__nonnull" | "__kindof" | "__unused" | "__bridge"
-            | "__bridge_transfer" | "__bridge_retained" | "IBInspectable" | "oneway" | "bycopy" | "_Atomic" => {}
+            | "_Null_unspecified" | "__nullable" | "__nonnull" | "__kindof" | "__unused" | "__bridge_transfer"
+            | "__bridge_retained" | "IBInspectable" | "oneway" | "bycopy" | "_Atomic" => {}
             _ => return false,
         }
         true

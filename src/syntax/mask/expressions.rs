@@ -12,9 +12,11 @@ pub(super) enum Setting {
     /// The same, and it ends at a comma too.
     Initializer,
     Brackets,
-    /// In square brackets, where a word after an operand is part of a selector.
-    Message,
-    /// In the braces of an initializer, where `.field =` may lead a value.
+    /// In a message, up to the first word of its selector.
+    Receiver,
+    /// In the rest of a message, where a word before a colon is part of the selector.
+    Arguments,
+    /// In the braces of an initializer, or in the arguments of what may be a macro. Not all of those are expressions.
     Aggregate,
 }
 
@@ -22,9 +24,11 @@ pub(super) enum Setting {
 type Progress = (usize, bool);
 
 impl Masker<'_> {
-    pub(super) fn expression(&mut self, mut at: usize, end: usize, setting: Setting) -> usize {
+    pub(super) fn expression(&mut self, mut at: usize, end: usize, mut setting: Setting) -> usize {
         let is_statement = matches!(setting, Setting::Statement | Setting::Initializer);
-        let (start, mut after_operand) = (at, false);
+        let mut after_operand = false;
+        // A colon that a `?` waits for is no part of a selector, and follows no label.
+        let mut open_choices = 0;
         while at < end {
             let token = *self.at(at);
             let is_brace_init =
@@ -36,15 +40,31 @@ impl Masker<'_> {
             if is_statement && ends_here {
                 break;
             }
+            let here = if open_choices > 0 { Setting::Brackets } else { setting };
+            open_choices += i32::from(token.is(b'?')) - i32::from(token.is(b':') && open_choices > 0);
             let next;
-            (next, after_operand) = if after_operand {
-                self.after_operand(at, end, setting)
+            (next, after_operand) = if !after_operand {
+                self.before_operand(at, end, here)
+            } else if self.is_selector(at, here) {
+                setting = Setting::Arguments;
+                self.put("x", at);
+                (at + 1, true)
             } else {
-                self.before_operand(at, end, setting, at == start)
+                self.after_operand(at, end, here)
             };
             at = next.max(at + 1);
         }
         at
+    }
+
+    /// Whether the token, if it follows an operand, is a word of a selector.
+    fn is_selector(&self, at: usize, setting: Setting) -> bool {
+        self.at(at).is_word()
+            && match setting {
+                Setting::Receiver => matches!(self.at(at + 1).kind, Kind::Mark(b':' | b']')),
+                Setting::Arguments => self.at(at + 1).is(b':'),
+                _ => false,
+            }
     }
 
     /// Whether the token is a later part of `@"a" MACRO @"b"`.
@@ -72,16 +92,18 @@ impl Masker<'_> {
 
     fn after_operand(&mut self, at: usize, end: usize, setting: Setting) -> Progress {
         let (token, next) = (*self.at(at), *self.at(at + 1));
-        let is_selector = token.is_word() && setting == Setting::Message && (next.is(b':') || at + 1 == end);
+        let is_last = at + 1 == end || next.is(b',');
         let text = match token.kind {
-            _ if is_selector => "x",
             _ if self.continues_string(at) => return (at + 1, true),
             Kind::Word if matches!(token.word(), "and" | "or") => "+",
-            Kind::Word if setting == Setting::Message => "x",
+            // Only strings can stand side by side, as in `KEY SUFFIX` or `@"a" @NAME`.
+            Kind::Word if setting != Setting::Aggregate && is_capitalised(token.word()) => return (at + 1, true),
+            Kind::Mark(b'@') if is_capitalised(next.word()) && setting != Setting::Aggregate => return (at + 2, true),
+            Kind::Word if matches!(setting, Setting::Receiver | Setting::Arguments) => "x",
             // A macro that takes a type or statements. What its arguments name still counts.
             Kind::Word | Kind::Number | Kind::Mark(b'@') => {
                 self.insert(",");
-                return self.before_operand(at, end, setting, false);
+                return self.before_operand(at, end, setting);
             }
             Kind::Mark(b'(' | b'{') => return (self.group(at, ["(", ")"], Setting::Aggregate), true),
             Kind::Mark(b'[') if next.is(b']') => return (at + 2, true),
@@ -96,7 +118,11 @@ impl Masker<'_> {
             Kind::Mark(b',' | b';') if at + 1 == end => return (end, true),
             Kind::Mark(b',' | b';') => ",",
             // So may the star of a type, in a macro's argument.
-            Kind::Mark(b'*' | b'&') if at + 1 == end || next.is(b',') => return (at + 1, true),
+            Kind::Mark(b'*' | b'&') if is_last => return (at + 1, true),
+            // Or any mark, as in `va_arg(list, id<Item>)`.
+            _ if is_last && setting == Setting::Aggregate => return (at + 1, true),
+            // A label, as in `NSLocalizedString(key, comment: @"")`.
+            Kind::Mark(b':') if setting == Setting::Aggregate => ",",
             Kind::Mark(b'>') if next.is(b'>') => return (at + 1, true),
             Kind::Mark(b'=') => "=",
             Kind::Mark(b'?') => "?",
@@ -111,14 +137,14 @@ impl Masker<'_> {
         (at + 1, matches!(text, "x" | "++"))
     }
 
-    fn before_operand(&mut self, at: usize, end: usize, setting: Setting, is_first: bool) -> Progress {
+    fn before_operand(&mut self, at: usize, end: usize, setting: Setting) -> Progress {
         let (token, next) = (*self.at(at), *self.at(at + 1));
         let text = match token.kind {
             Kind::Word => return self.word(at),
             Kind::Number | Kind::String => "1",
             Kind::Mark(b'@') => return self.at_expression(at),
             Kind::Mark(b'^') => return self.block(at, end),
-            Kind::Mark(b'(') => return self.parentheses(at, setting == Setting::Message && is_first),
+            Kind::Mark(b'(') => return self.parentheses(at, setting),
             Kind::Mark(b'{') => return (self.builtin_call(at, at), true),
             Kind::Mark(b'[') if setting == Setting::Aggregate && self.at(self.after(at)).is(b'=') => {
                 return (self.after(at) + 1, false);
@@ -126,6 +152,8 @@ impl Masker<'_> {
             Kind::Mark(b'[') => return (self.lambda(at, end).unwrap_or_else(|| self.message(at)), true),
             Kind::Mark(b'.') if next.is_word() => return (at + 2, false),
             Kind::Mark(b'=' | b',') | Kind::Scope | Kind::Ellipsis => return (at + 1, false),
+            // An operator can be a macro's whole argument, as in `timercmp(a, b, >)`.
+            _ if setting == Setting::Aggregate && (at + 1 == end || next.is(b',')) => "1",
             Kind::Mark(b':') => ":",
             Kind::Mark(b'&') => "&",
             Kind::Mark(b'*') => "*",
@@ -137,7 +165,7 @@ impl Masker<'_> {
     }
 
     fn message(&mut self, open: usize) -> usize {
-        self.part(PartKind::Expression, |this| this.group(open, ["[", "]"], Setting::Message))
+        self.part(PartKind::Expression, |this| this.group(open, ["[", "]"], Setting::Receiver))
     }
 
     /// Masks `a`, `a::b` or `a<T>::b` as one word, named after its last part.
@@ -190,7 +218,11 @@ impl Masker<'_> {
                 if !is_followed {
                     self.put_for("~", at, end, Note::Cast(Box::new(ty)));
                 }
-                (end, false)
+                if self.at(end).is(b'(') {
+                    (self.group(end, ["(", ")"], Setting::Brackets), true)
+                } else {
+                    (end, false)
+                }
             }
             "delete" if self.is_cpp && next.is(b'[') && self.at(at + 2).is(b']') => (at + 3, false),
             "new" | "delete" | "throw" | "co_await" | "not" if self.is_cpp && next.is_word() => (at + 1, false),
@@ -243,9 +275,9 @@ impl Masker<'_> {
         (end, true)
     }
 
-    fn parentheses(&mut self, open: usize, is_receiver: bool) -> Progress {
+    fn parentheses(&mut self, open: usize, setting: Setting) -> Progress {
         let after = self.after(open);
-        if let Some(ty) = self.cast_type(open, is_receiver) {
+        if let Some(ty) = self.cast_type(open, setting) {
             // A compound literal can be followed by `.field`, which a cast would not bind to.
             if !self.at(after).is(b'{') {
                 self.put_for("~", open, after, Note::Cast(Box::new(ty)));
@@ -261,9 +293,9 @@ impl Masker<'_> {
         (self.group(open, ["(", ")"], Setting::Brackets), true)
     }
 
-    fn cast_type(&self, open: usize, is_receiver: bool) -> Option<Type> {
+    fn cast_type(&self, open: usize, setting: Setting) -> Option<Type> {
         let (inside, after) = (self.inside(open), self.after(open));
-        let (next, beyond) = (self.at(after), self.at(after + 1));
+        let next = self.at(after);
         let starts_operand = matches!(
             next.kind,
             Kind::Word | Kind::Number | Kind::String | Kind::Mark(b'(' | b'[' | b'{' | b'@' | b'^' | b'!' | b'~')
@@ -273,23 +305,33 @@ impl Masker<'_> {
         if !starts_operand && !starts_operand_or_is_binary {
             return None;
         }
-        let ty = types::whole_type(inside)?;
-        if ty.shape != Shape::Alias || inside.len() > 1 {
-            return Some(ty);
-        }
-        // `(word)` alone is a variable in `[(word) count]` and `(word)[0]`.
-        let is_selector = is_receiver && next.is_word() && (beyond.is(b':') || beyond.is(b']'));
-        let word = inside[0].word();
-        let is_spelt_as_type = word.starts_with(|first: char| first.is_ascii_uppercase()) || word.ends_with("_t");
-        (starts_operand && !is_selector && (is_spelt_as_type || !next.kind.opens() || self.is_message(after)))
-            .then_some(ty)
+        // Only a compound literal has the type of an array. Anywhere else `(a[k])` is an element.
+        let ty = types::whole_type(inside).filter(|_| next.is(b'{') || !self.at(after - 2).is(b']'))?;
+        let is_one_word = ty.shape == Shape::Alias && inside.len() == 1;
+        // `(word)` is a variable in `[(word) count]`, `[a b:(word) c:d]` and `(word)[0]`.
+        let may_be_variable = is_one_word && !is_spelt_as_type(inside[0].word());
+        let is_operand = self.is_selector(after, setting) && (setting == Setting::Receiver || may_be_variable)
+            || is_one_word && !starts_operand
+            || may_be_variable && next.kind.opens() && !self.is_message(after);
+        (!is_operand).then_some(ty)
     }
 
     /// Whether the bracket at `open` starts a message, and not a subscript.
     pub(super) fn is_message(&self, open: usize) -> bool {
-        let inside = if self.at(open).is(b'[') { self.inside(open) } else { &[] };
-        let ends_operand = |token: &Token| token.is_word() || token.kind.closes() || token.kind == Kind::String;
-        inside.windows(2).any(|pair| ends_operand(&pair[0]) && pair[1].is_word())
+        let close = if self.at(open).is(b'[') { self.closers[open] } else { open };
+        let mut items = std::iter::successors(Some(open + 1), |&at| Some(self.after(at))).take_while(|&at| at < close);
+        items.any(|at| {
+            let ends_operand = match self.at(at).kind {
+                Kind::Mark(b'(') => self.at(at - 1).is_word() || !self.is_plainly_a_type(at),
+                kind => matches!(kind, Kind::Word | Kind::String) || kind.opens(),
+            };
+            ends_operand && self.at(self.after(at)).is_word()
+        })
+    }
+
+    fn is_plainly_a_type(&self, open: usize) -> bool {
+        let ty = types::whole_type(self.inside(open));
+        ty.is_some_and(|ty| ty.shape != Shape::Alias || ty.name.is_some_and(|name| is_spelt_as_type(&name)))
     }
 
     fn block(&mut self, caret: usize, end: usize) -> Progress {
@@ -346,4 +388,12 @@ impl Masker<'_> {
         self.put_for("^", open, body, Note::Block(Box::new(head)));
         Some(self.scope(body))
     }
+}
+
+fn is_capitalised(word: &str) -> bool {
+    word.trim_start_matches('_').starts_with(|first: char| first.is_ascii_uppercase())
+}
+
+fn is_spelt_as_type(word: &str) -> bool {
+    word.starts_with(|first: char| first.is_ascii_uppercase()) || word.ends_with("_t")
 }

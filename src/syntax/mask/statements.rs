@@ -59,7 +59,6 @@ impl Masker<'_> {
             }
             "try" if next.is(b'{') => at + 1,
             "catch" if next.is(b'(') && self.is_cpp => self.catch(at, at + 1),
-            "_Pragma" if next.is(b'(') => self.after(at + 1),
             _ if self.declares_no_variable(at) => self.end_statement(self.find(at, end, |token| token.is(b';')), end),
             _ if token.is_word() && next.is(b':') => at + 2,
             _ => self.part(PartKind::Statement, |this| {
