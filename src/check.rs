@@ -58,6 +58,9 @@ fn analyse(program: &Program<'_>, files: &[FileId], selected: &[&'static Rule]) 
     });
     analysis.unparsed.extend(pieces.iter().filter_map(|&piece| unparsed(index, piece)));
     analysis.unparsed.extend(files.iter().flat_map(|&file| index.unread_in(file)));
+    // Each side of an `#if` may have a copy of one call.
+    analysis.unmodelled.sort();
+    analysis.unmodelled.dedup();
     Analysis { findings, ..analysis }
 }
 

@@ -7,6 +7,7 @@ mod hierarchy;
 mod macros;
 mod pieces;
 mod search;
+mod unread;
 
 use std::path::Path;
 use std::sync::OnceLock;
@@ -206,8 +207,11 @@ impl Index {
             }
         }
         for (index, piece) in outline.pieces.iter().enumerate() {
-            let table =
-                if matches!(piece.kind, PieceKind::Method { .. }) { &mut self.methods } else { &mut self.functions };
+            let table = match piece.kind {
+                PieceKind::Method { .. } => &mut self.methods,
+                PieceKind::Function { .. } | PieceKind::Initializer => &mut self.functions,
+                PieceKind::Statements => continue,
+            };
             table.update(piece.name, item(index), is_present);
         }
         for (index, typedef) in outline.typedefs.iter().enumerate() {
@@ -249,12 +253,6 @@ impl Index {
             Some(Label { place: Place { file, span }, text: what.to_string() })
         });
         self.files.iter().flat_map(|file| file.skipped.labels()).chain(unclosed)
-    }
-
-    /// The code of a file that may be compiled, and is in none of its bodies or interfaces.
-    pub fn unread_in(&self, file: FileId) -> impl Iterator<Item = Label> {
-        let branches = self.outline(file).readings.unread.iter();
-        branches.map(move |&span| Label { place: Place { file, span }, text: "a branch of an `#if`".to_owned() })
     }
 
     /// A container's place and name, for a message about all of it.

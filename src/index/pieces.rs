@@ -3,8 +3,8 @@
 use super::{Class, Index, ItemId, PieceId};
 use crate::finding::Label;
 use crate::lower::{self, Body};
-use crate::source::{FileId, Place};
-use crate::syntax::{Declaration, Name, Passage, Piece, PieceKind, Shape, Signature, Tree, Type};
+use crate::source::{FileId, Place, Span};
+use crate::syntax::{Declaration, Name, Passage, Piece, PieceKind, Shape, Signature, Token, TokenKind, Tree, Type};
 
 impl Index {
     pub fn piece(&self, id: PieceId) -> &Piece {
@@ -99,7 +99,7 @@ impl Index {
                 PieceKind::Method { by_macro: true, .. } => Signature::of_method_macro(&written()),
                 PieceKind::Method { .. } => Signature::of_method(&expanded()?),
                 PieceKind::Function { .. } => Signature::of_function(&expanded()?, piece.name),
-                PieceKind::Initializer => Signature::default(),
+                PieceKind::Initializer | PieceKind::Statements => Signature::default(),
             })
         };
         self.file(id.file).skipped.attempt(|| self.label(id), read).unwrap_or_default()
@@ -130,10 +130,28 @@ impl Index {
         });
         let is_cpp = self.source(id.file).path.extension().is_none_or(|extension| extension != "m");
         let read = || {
-            let parse = |&version| Tree::parse(&self.expanded(id.file, version)?, is_cpp);
+            let parse = |&version: &Passage| {
+                let tokens = self.expanded(id.file, version)?;
+                Tree::parse(
+                    &if piece.lacks_braces { in_braces(tokens, version.span, piece.name) } else { tokens },
+                    is_cpp,
+                )
+            };
             let tree = Tree::merge(piece.versions.iter().map(parse).collect::<Result<_, _>>()?);
             Ok(lower::lower(&tree, &self.signature(id), receiver, piece.body, self.outline(id.file).arc))
         };
         self.file(id.file).skipped.attempt(|| self.label(id), read).unwrap_or_default()
     }
+}
+
+/// The braces count as part of a macro, so that no fix takes them for written ones.
+fn in_braces(tokens: Vec<Token>, span: Span, hidden_in: Name) -> Vec<Token> {
+    let brace = |mark, at| Token {
+        kind: TokenKind::Mark(mark),
+        starts_line: false,
+        name: None,
+        span: Span { start: at, end: at },
+        hidden_in: Some(hidden_in),
+    };
+    [vec![brace(b'{', span.start)], tokens, vec![brace(b'}', span.end)]].concat()
 }

@@ -20,11 +20,16 @@ pub fn merge(mut all: Vec<Items>, readings: &Readings) -> Items {
         pieces.append(&mut items.pieces);
         merged.typedefs.append(&mut items.typedefs);
         merged.globals.append(&mut items.globals);
+        merged.macro_uses.append(&mut items.macro_uses);
+        merged.strays.append(&mut items.strays);
         merged.has_keywords |= items.has_keywords;
     }
     merged.typedefs.sort_by_key(|typedef| (typedef.offset, typedef.name));
     merged.typedefs.dedup();
     drop_repeats(&mut merged.globals, readings);
+    drop_repeats(&mut merged.macro_uses, readings);
+    merged.strays.sort();
+    merged.strays.dedup();
     merged.pieces = merge_pieces(pieces, readings);
     for (index, piece) in (0..).zip(&merged.pieces) {
         if let PieceKind::Method { container, .. } = piece.kind {

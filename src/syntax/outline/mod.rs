@@ -32,6 +32,10 @@ pub struct Outline {
     pub typedefs: Vec<Typedef>,
     /// Declarations of variables at file scope.
     pub globals: Vec<Passage>,
+    /// Macros that stand where a declaration or a method could.
+    pub macro_uses: Vec<Passage>,
+    /// Where code starts that is in no body and is no declaration.
+    pub strays: Vec<Span>,
     pub mentions: Vec<Mentions>,
     /// Where the file opens something that it never closes.
     pub unclosed: Option<(Unclosed, Span)>,
@@ -45,6 +49,8 @@ struct Items {
     pieces: Vec<Piece>,
     typedefs: Vec<Typedef>,
     globals: Vec<Passage>,
+    macro_uses: Vec<Passage>,
+    strays: Vec<Span>,
     /// It has `@interface` or the like.
     has_keywords: bool,
 }
@@ -92,6 +98,8 @@ pub enum PieceKind {
     },
     /// A variable at file scope whose value holds a block.
     Initializer,
+    /// Code outside any `@implementation`, or in the arguments of a macro, that macros put in a function.
+    Statements,
 }
 
 #[derive(Debug)]
@@ -100,10 +108,12 @@ pub struct Piece {
     /// The selector, or the function's name.
     pub name: Name,
     pub signature: Span,
-    /// With its braces.
+    /// With its braces, if it has any.
     pub body: Span,
     /// The body as each reading has it, without repeats. The signature goes with the first.
     pub versions: SmallVec<[Passage; 1]>,
+    /// Macros stand for them.
+    pub lacks_braces: bool,
 }
 
 impl Outline {
@@ -121,8 +131,9 @@ impl Outline {
         }
         let readings = Readings::new(&found.choices);
         let lexemes: Vec<Lexeme> = readings.code(lexemes.into_iter(), ReadingSet::MAX).collect();
-        let Items { containers, pieces, typedefs, globals, has_keywords } = items(text, &lexemes, &readings);
         let stem = source.path.file_stem().unwrap_or_default().as_encoded_bytes();
+        let Items { containers, pieces, typedefs, globals, macro_uses, strays, has_keywords } =
+            items(text, stem, &lexemes, &readings);
         let mut outline = Self {
             arc: build.arc,
             is_objective_c: has_keywords,
@@ -135,27 +146,36 @@ impl Outline {
             pieces,
             typedefs,
             globals,
+            macro_uses,
+            strays,
             unclosed: lexer.unclosed.or(found.unclosed.map(|directive| (Unclosed::Conditional, directive))),
             readings,
         };
-        outline.is_objective_c = has_keywords || outline.has_other_signs_of_objective_c(source);
+        outline.is_objective_c = has_keywords || outline.has_other_signs_of_objective_c(source, &lexemes);
         if !outline.is_objective_c {
             outline.pieces.clear();
+            outline.containers.retain(|container| container.kind != ContainerKind::Implementation);
+            outline.macro_uses.clear();
+            outline.strays.clear();
             outline.readings.unread.clear();
             outline.unclosed = None;
         }
         Ok(outline)
     }
 
-    fn has_other_signs_of_objective_c(&self, source: &Source) -> bool {
+    fn has_other_signs_of_objective_c(&self, source: &Source, lexemes: &[Lexeme]) -> bool {
         let text = &source.text[..];
         let hidden = self.unclosed.map_or(&[][..], |(_, opener)| &text[opener.end as usize..]);
+        let has_message = || (0..lexemes.len()).any(|at| starts_message(&lexemes[at..], text));
+        let has_string = || lexemes.windows(2).any(|pair| pair[0].is(b'@') && pair[1].kind == Kind::String);
         ["#import", "@interface", "@implementation", "@protocol"].iter().any(|sign| has_word(hidden, sign))
             || if source.is_header() {
-                memchr::memmem::find(text, b"#import").is_some()
+                memchr::memmem::find(text, b"#import").is_some() || !self.pieces.is_empty() && has_message()
             } else {
-                !self.imports.is_empty() || self.pieces.iter().any(|piece| has_statement(&text[piece.body.range()]))
+                !self.imports.is_empty()
+                    || self.pieces.iter().any(|it| !it.lacks_braces && has_statement(&text[it.body.range()]))
             }
+            || has_string()
     }
 
     /// The offsets inside `span` at which a macro's definition ends, in order.
@@ -180,13 +200,13 @@ impl Outline {
     }
 }
 
-fn items(text: &[u8], lexemes: &[Lexeme], readings: &Readings) -> Items {
+fn items(text: &[u8], stem: &[u8], lexemes: &[Lexeme], readings: &Readings) -> Items {
     if readings.count == 1 {
-        return cutter::cut(text, lexemes, 0);
+        return cutter::cut(text, stem, lexemes, 0);
     }
     let of_reading = |reading: u8| {
         let lexemes: Vec<Lexeme> = readings.code(lexemes.iter().copied(), 1 << reading).collect();
-        cutter::cut(text, &lexemes, reading)
+        cutter::cut(text, stem, &lexemes, reading)
     };
     merge::merge((0..readings.count).map(of_reading).collect(), readings)
 }
@@ -200,6 +220,15 @@ fn mentions(text: &[u8], mut lexemes: &[Lexeme], pieces: &[Piece]) -> Vec<Mentio
         Mentions::add(&mut filters, piece.body, words);
     }
     filters
+}
+
+/// Whether `lexemes` start with `[receiver selector]` or `[receiver selector:`.
+fn starts_message(lexemes: &[Lexeme], text: &[u8]) -> bool {
+    matches!(lexemes, [open, receiver, selector, next, ..]
+        if open.is(b'[')
+            && [receiver.kind, selector.kind] == [Kind::Word; 2]
+            && (next.is(b']') || next.is(b':'))
+            && receiver.text(text) != b"sizeof")
 }
 
 /// MATLAB's braces index a cell array, and hold no statement.

@@ -1,5 +1,9 @@
 //! Finds the containers and bodies in one reading of a file.
 
+mod loose;
+
+use std::ops::Range;
+
 use smallvec::smallvec;
 
 use super::{Container, ContainerKind, Items, Piece, PieceKind, Typedef};
@@ -9,9 +13,11 @@ use crate::syntax::readings::Passage;
 use crate::syntax::token::{Kind, Token, looks_like_macro};
 use crate::syntax::{Name, Shape, Signature, Type, declarations};
 
-pub fn cut(text: &[u8], lexemes: &[Lexeme], reading: u8) -> Items {
-    let items = Items::default();
-    let mut cutter = Cutter { text, lexemes, reading, at: 0, implementation: None, scopes: Vec::new(), items };
+/// `stem` is the file's name without its extension.
+pub fn cut(text: &[u8], stem: &[u8], lexemes: &[Lexeme], reading: u8) -> Items {
+    let (scopes, items) = (Vec::new(), Items::default());
+    let mut cutter =
+        Cutter { text, stem, lexemes, reading, at: 0, searched_to: 0, implementation: None, scopes, items };
     while cutter.at < lexemes.len() {
         cutter.item();
     }
@@ -20,9 +26,12 @@ pub fn cut(text: &[u8], lexemes: &[Lexeme], reading: u8) -> Items {
 
 struct Cutter<'a> {
     text: &'a [u8],
+    stem: &'a [u8],
     lexemes: &'a [Lexeme],
     reading: u8,
     at: usize,
+    /// No macro before this index opens a run of statements.
+    searched_to: usize,
     /// The container that is open.
     implementation: Option<usize>,
     /// The open namespaces and C++ classes; true for a class.
@@ -99,6 +108,10 @@ impl<'a> Cutter<'a> {
         match self.kind(self.at) {
             Kind::Mark(b'@') => self.keyword(),
             Kind::Mark(b'-' | b'+') if self.implementation.is_some() => self.method(),
+            Kind::Mark(b'-' | b'+') if self.lexemes[self.at].starts_line && self.is(self.at + 1, b'(') => self.method(),
+            Kind::Mark(b'[') if self.is_attribute_list(self.at) => self.at = self.after_group(self.at),
+            Kind::Word | Kind::Mark(b'[') if self.starts_statement(self.at) => self.stray_statement(),
+            Kind::Word if let Some(closer) = self.closing_macro(self.at) => self.statements_between_macros(closer),
             Kind::Mark(b'}') => {
                 self.scopes.pop();
                 self.at += 1;
@@ -106,6 +119,10 @@ impl<'a> Cutter<'a> {
             Kind::Word | Kind::Mark(b'~') => self.declaration(),
             _ => self.at += 1,
         }
+    }
+
+    fn is_attribute_list(&self, open: usize) -> bool {
+        self.is(open + 1, b'[') && self.kind(open + 2) == Kind::Word && self.kind(open + 3) != Kind::Word
     }
 
     fn keyword(&mut self) {
@@ -184,12 +201,24 @@ impl<'a> Cutter<'a> {
                 self.at = self.after_group(self.at);
             }
         } else {
-            while self.at < self.lexemes.len() && !self.is_keyword(self.at) {
-                self.at += 1;
-            }
+            self.skip_members();
         }
         container.members.push(self.passage(members, self.at));
         self.items.containers.push(container);
+    }
+
+    /// It stops at a method that has a body, since a macro in the head may go on to open an `@implementation`.
+    fn skip_members(&mut self) {
+        let mut method = None;
+        while self.at < self.lexemes.len() && !self.is_keyword(self.at) {
+            match (self.kind(self.at), method) {
+                (Kind::Mark(b'-' | b'+'), _) if self.lexemes[self.at].starts_line => method = Some(self.at),
+                (Kind::Mark(b';'), _) => method = None,
+                (Kind::Mark(b'{'), Some(start)) => return self.at = start,
+                _ => {}
+            }
+            self.at += 1;
+        }
     }
 
     fn new_container(&self, kind: ContainerKind, name: usize) -> Container {
@@ -225,25 +254,40 @@ impl<'a> Cutter<'a> {
             }
             self.at += 1;
         }
-        self.method_body(start, Name::from_bytes(&selector), false);
+        let kind = self.method_kind(start, false);
+        self.body(kind, Name::from_bytes(&selector), start);
     }
 
-    fn method_body(&mut self, start: usize, selector: Name, by_macro: bool) {
-        let Some(open) = self.implementation else { return };
-        let kind = PieceKind::Method { container: open as u32, is_class: self.is(start, b'+'), by_macro };
-        self.body(kind, selector, start);
-        self.items.containers[open].pieces.end = self.items.pieces.len() as u32;
+    fn method_kind(&mut self, start: usize, by_macro: bool) -> PieceKind {
+        // A macro such as `SuiteBegin(Cart)` may stand for `@implementation`. The file's name is the best guess then.
+        let open = self.implementation.unwrap_or_else(|| {
+            let container = self.new_container(ContainerKind::Implementation, start);
+            self.items.containers.push(Container { name: Name::from_bytes(self.stem), ..container });
+            self.items.containers.len() - 1
+        });
+        self.implementation = Some(open);
+        PieceKind::Method { container: open as u32, is_class: self.is(start, b'+'), by_macro }
     }
 
     fn body(&mut self, kind: PieceKind, name: Name, start: usize) {
         let (open, end) = (self.at, self.after_group(self.at));
-        self.add_piece(kind, name, self.span(start, open), open, end);
+        self.add_piece(kind, name, self.span(start, open), open..end, false);
         self.at = end;
     }
 
-    fn add_piece(&mut self, kind: PieceKind, name: Name, signature: Span, start: usize, end: usize) {
-        let body = self.passage(start, end);
-        self.items.pieces.push(Piece { kind, name, signature, body: body.span, versions: smallvec![body] });
+    fn add_piece(&mut self, kind: PieceKind, name: Name, signature: Span, body: Range<usize>, lacks_braces: bool) {
+        let body = self.passage(body.start, body.end);
+        self.items.pieces.push(Piece {
+            kind,
+            name,
+            signature,
+            body: body.span,
+            versions: smallvec![body],
+            lacks_braces,
+        });
+        if let PieceKind::Method { container, .. } = kind {
+            self.items.containers[container as usize].pieces.end = self.items.pieces.len() as u32;
+        }
     }
 
     /// Reads one item of C or C++, or a macro that stands for one.
@@ -251,35 +295,55 @@ impl<'a> Cutter<'a> {
         let start = self.at;
         // The word before the parameter list, if this is a function.
         let mut function = None;
-        let mut has_value = false;
+        let (mut has_value, mut is_constructor) = (false, false);
         loop {
             let at = self.at;
             match self.kind(at) {
                 Kind::Mark(b';') => return self.variable_or_typedef(start, has_value),
                 Kind::Mark(b'@') if has_value && !self.is_keyword(at) => {}
-                Kind::End | Kind::Mark(b'}' | b'@') => return,
-                Kind::Mark(b'-' | b'+') if !has_value && self.lexemes[at].starts_line => return,
+                Kind::End | Kind::Mark(b'}' | b'@') => return self.macro_use(start),
+                Kind::Mark(b'-' | b'+') if !has_value && self.lexemes[at].starts_line => return self.macro_use(start),
                 // The line before was a macro with no semicolon.
-                Kind::Word if at > start && self.lexemes[at].starts_line && self.is_macro_use(start, at) => return,
+                Kind::Word if at > start && self.lexemes[at].starts_line && self.is_macro_use(start, at) => {
+                    return self.macro_use(start);
+                }
+                // Its parameters may have defaults, which are no value of the item's.
+                Kind::Word if self.word(at) == b"template" && self.is(at + 1, b'<') => {
+                    self.at += 1;
+                    self.angle_names();
+                    self.at -= 1;
+                }
                 Kind::Mark(b'=') if self.word(at - 1) != b"operator" => has_value = true,
+                Kind::Mark(b':') if self.is(at - 1, b')') => is_constructor = true,
+                // As in `Cart() : items{}, total{0} {`.
+                Kind::Mark(b'{') if is_constructor && self.kind(at - 1) == Kind::Word => self.skip_group(),
                 Kind::Mark(b'{') if !has_value && self.word(start) != b"typedef" => match function {
                     Some(name) => return self.function(start, name),
                     None if self.enter_scope(start) => return,
-                    None => self.at = self.after_group(at) - 1,
+                    None => self.skip_group(),
                 },
                 Kind::Mark(b'(') if function.is_none_or(|name| self.is_attribute(name)) => {
                     function = Some(at - 1).filter(|&name| !self.word(name).ends_with(b"_ENUM"));
-                    self.at = self.after_group(at) - 1;
+                    self.skip_group();
                 }
-                kind if kind.opens() => self.at = self.after_group(at) - 1,
+                kind if kind.opens() => self.skip_group(),
                 _ => {}
             }
             self.at = self.at.max(at) + 1;
         }
     }
 
+    /// Moves to the bracket that closes the one here.
+    fn skip_group(&mut self) {
+        let open = self.at;
+        self.at = self.after_group(open) - 1;
+        if !matches!([self.word(open), self.word(self.at)], [b"(", b")"] | [b"[", b"]"] | [b"{", b"}"]) {
+            self.note_unread(open);
+        }
+    }
+
     fn is_attribute(&self, at: usize) -> bool {
-        looks_like_macro(&String::from_utf8_lossy(self.word(at)))
+        looks_like_macro(&String::from_utf8_lossy(self.word(at))) || self.word(at).starts_with(b"$")
     }
 
     fn is_macro_use(&self, start: usize, end: usize) -> bool {
@@ -289,7 +353,8 @@ impl<'a> Cutter<'a> {
     fn function(&mut self, start: usize, name: usize) {
         if name == start && self.implementation.is_some() {
             let signature = Signature::of_method_macro(&self.tokens(start, self.at));
-            return self.method_body(start, signature.selector, true);
+            let kind = self.method_kind(start, true);
+            return self.body(kind, signature.selector, start);
         }
         let is_static = (start..name).any(|at| self.word(at) == b"static");
         // A C++ member is called through an object, never by its bare name alone.
@@ -328,10 +393,13 @@ impl<'a> Cutter<'a> {
         if self.scopes.last() != Some(&true) && (has_value || !self.is(end - 1, b')') || self.is(start + 3, b'^')) {
             self.items.globals.push(self.passage(start, end));
         }
-        if has_value && (start..end).any(|at| self.is(at, b'^')) && self.is(end - 1, b'}') {
+        let is_lambda = |at| self.is(at, b'=') && self.is(at + 1, b'[') && matches!(self.word(end - 1), b"}" | b")");
+        if !has_value {
+            self.macro_use(start);
+        } else if (start..end).any(|at| self.is_block(at) || is_lambda(at)) {
             let declared = declarations(&self.tokens(start, end));
             let name = declared.first().map(|declaration| declaration.name).unwrap_or_default();
-            self.add_piece(PieceKind::Initializer, name, self.span(start, start + 1), start, end + 1);
+            self.add_piece(PieceKind::Initializer, name, self.span(start, start + 1), start..end + 1, false);
         }
     }
 
