@@ -16,6 +16,7 @@ mod layout_properties;
 mod lifetime_rules;
 mod limits;
 mod on_demand;
+mod reading;
 mod rule_pages;
 mod sandbox;
 mod scope;
