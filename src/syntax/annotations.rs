@@ -5,7 +5,10 @@ use super::token::{Kind, Token, Tokens};
 
 pub fn drop_annotations(tokens: &mut Vec<Token>) {
     let pragma = Some(Name::from("_Pragma"));
-    let (mut kept, mut at) = (0, 0);
+    let starts_one =
+        |at: &usize| tokens[*at].name == pragma || tokens[*at].is(b'[') && after_attributes(tokens, *at).is_some();
+    let Some(first) = (0..tokens.len()).find(starts_one) else { return };
+    let (mut kept, mut at) = (first, first);
     while let Some(&token) = tokens.get(at) {
         if token.name == pragma && tokens.at(at + 1).is(b'(') {
             at = tokens.after(at + 1);

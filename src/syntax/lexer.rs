@@ -78,6 +78,7 @@ const ASCII_WORD_BYTES: [bool; 256] = {
 };
 
 /// The length of the Unicode space that `text` starts with, if clang takes it as white space.
+#[cold]
 fn wide_space(text: &[u8]) -> Option<usize> {
     match text {
         [0xc2, 0x85 | 0xa0, ..] => Some(2),
@@ -123,6 +124,7 @@ impl<'a> Lexer<'a> {
         (at + 1 + usize::from(self.byte(at) == b'\r' && self.byte(at + 1) == b'\n')).min(self.text.len())
     }
 
+    #[inline(always)]
     fn skip_space(&mut self) {
         while let Some(&byte) = self.text.get(self.at) {
             match byte {
@@ -166,7 +168,7 @@ impl<'a> Lexer<'a> {
     fn word(&mut self, start: usize) -> (Kind, usize) {
         let mut end = start + self.text[start..].iter().take_while(|&&it| ASCII_WORD_BYTES[usize::from(it)]).count();
         if self.byte(end) >= 0x80 {
-            end += (end..self.text.len()).take_while(|&at| starts_in_word(&self.text[at..])).count();
+            end = self.wide_word_end(end);
         }
         if self.byte(end) != b'"' {
             return (Kind::Word, end);
@@ -176,6 +178,11 @@ impl<'a> Lexer<'a> {
             b"L" | b"u" | b"U" | b"u8" => (Kind::String, self.quoted_end(end)),
             _ => (Kind::Word, end),
         }
+    }
+
+    #[cold]
+    fn wide_word_end(&self, from: usize) -> usize {
+        from + (from..self.text.len()).take_while(|&at| starts_in_word(&self.text[at..])).count()
     }
 
     fn number_end(&self, start: usize) -> usize {
@@ -204,6 +211,7 @@ impl<'a> Lexer<'a> {
         self.text.len()
     }
 
+    #[cold]
     fn raw_string_end(&mut self, quote: usize) -> usize {
         const LONGEST_DELIMITER: usize = 16;
         let rest = &self.text[quote + 1..];
