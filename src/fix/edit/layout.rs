@@ -100,7 +100,9 @@ impl<'a> Layout<'a> {
     /// The end of the line, if no more than a comment follows `at` on it.
     pub fn end_of_code(&self, at: u32) -> Option<u32> {
         let rest = self.rest_of_line(at);
-        let is_comment = rest.starts_with(b"//") || rest.starts_with(b"/*") && rest.ends_with(b"*/");
+        // In `/* a */ code /* b */` the first comment does not end the line.
+        let is_one_comment = rest.starts_with(b"/*") && memchr::memmem::find(rest, b"*/") == Some(rest.len() - 2);
+        let is_comment = rest.starts_with(b"//") || is_one_comment;
         (rest.is_empty() || is_comment).then(|| self.line_end(at))
     }
 
