@@ -1,6 +1,6 @@
 //! What a check gives back. It is plain data, and every format renders the same value.
 
-use crate::rules::Rule;
+use crate::rule::Rule;
 use crate::source::{Place, Span};
 
 #[derive(Clone, Debug, PartialEq)]

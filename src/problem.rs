@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use crate::finding::Label;
 use crate::position::{Position, Positions, Unit};
-use crate::rules::Severity;
+use crate::rule::Severity;
 
 /// A file that could not be read, code that was skipped, or a suppression that does nothing.
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -9,9 +9,10 @@ use super::{load, print, tell_skipped};
 use crate::finding::Label;
 use crate::inspect::{self, BlockFacts, Storage};
 use crate::position::Unit;
-use crate::project::{self, Project};
+use crate::project::{self};
 use crate::report::{Files, text};
 use crate::source::Place;
+use crate::workspace::OpenProject;
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -70,7 +71,7 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     })
 }
 
-fn chosen(project: &Project, files: &Files, targets: &[Target]) -> Vec<BlockFacts> {
+fn chosen(project: &OpenProject, files: &Files, targets: &[Target]) -> Vec<BlockFacts> {
     let blocks = inspect::blocks(project.workspace.index(), &project.reported);
     tell_skipped(files, project.workspace.index().skipped());
     let first_line = |at: usize| files.positions.start(blocks[at].place, Unit::Byte).line;

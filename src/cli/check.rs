@@ -10,9 +10,10 @@ use anyhow::{Context, Result, bail};
 use super::{print, progress, stdout_has_color, tell};
 use crate::fix::{self, Outcome};
 use crate::lint::{Checked, baseline, check};
-use crate::project::{self, Baseline, Overrides, Project, Request, Selector, disk, outputs};
+use crate::project::{self, Baseline, Overrides, Request, Selector, disk, outputs};
 use crate::report::{Files, Format, Report, patch, text};
-use crate::rules::Severity;
+use crate::rule::Severity;
+use crate::workspace::OpenProject;
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -75,22 +76,24 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode> {
         .chain(&arguments.write_baseline)
         .try_for_each(|it| outputs::refuse_to_overwrite_input(it))?;
     let request = arguments.request()?;
-    let (projects, outcomes) = progress::during(|bar| -> Result<(Vec<Project>, Vec<Outcome>)> {
+    let (projects, outcomes) = progress::during(|bar| -> Result<(Vec<OpenProject>, Vec<Outcome>)> {
         bar.set_message("Indexing");
-        let mut projects = project::load(&request)?;
+        let mut projects = OpenProject::load(&request)?;
         bar.set_message("Looking for cycles");
         let outcomes = projects.iter_mut().map(|project| arguments.check(project)).collect();
         Ok((projects, outcomes))
     })?;
 
     let working_folder = project::working_folder()?;
-    let results: Vec<(&Project, &Checked)> = projects.iter().zip(outcomes.iter().map(|it| &it.checked)).collect();
+    let results: Vec<(&OpenProject, &Checked)> = projects.iter().zip(outcomes.iter().map(|it| &it.checked)).collect();
     let report = Report::new(results.iter().copied(), &working_folder);
     if request.paths.iter().any(|path| path.is_dir()) && report.is_of_nothing() {
         tell(&(report.problem_lines() + &report.passed_over()));
         bail!(nothing_checked(&projects));
     }
-    arguments.output.iter().try_for_each(|path| outputs::refuse_to_overwrite_baseline(path, &projects))?;
+    if let Some(path) = &arguments.output {
+        projects.iter().try_for_each(|project| outputs::refuse_to_overwrite_baseline(path, project))?;
+    }
     let failed = if let Some(path) = &arguments.write_baseline {
         print(report.problem_lines() + &report.passed_over())?;
         write_baseline(path, &results)?;
@@ -112,15 +115,15 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode> {
     Ok(if failed && !arguments.exit_zero { ExitCode::FAILURE } else { ExitCode::SUCCESS })
 }
 
-fn nothing_checked(projects: &[Project]) -> String {
-    let reasons: BTreeSet<&str> = projects.iter().flat_map(Project::reasons_for_no_files).collect();
+fn nothing_checked(projects: &[OpenProject]) -> String {
+    let reasons: BTreeSet<&str> = projects.iter().flat_map(OpenProject::reasons_for_no_files).collect();
     if reasons.is_empty() {
         return "nothing was checked: no .m, .mm, .h or .pch file is there".to_owned();
     }
     format!("nothing was checked: the sources there {}", Vec::from_iter(reasons).join(", or "))
 }
 
-fn write_baseline(path: &Path, results: &[(&Project, &Checked)]) -> Result<()> {
+fn write_baseline(path: &Path, results: &[(&OpenProject, &Checked)]) -> Result<()> {
     let old = Baseline::read_to_update(path, results.iter().any(|(project, _)| project.is_all_named()))?;
     let findings = results.iter().flat_map(|(_, checked)| &checked.diagnostics).map(|it| &it.finding);
     let new = baseline::updated(&old, results);
@@ -159,7 +162,7 @@ impl Arguments {
         Ok(request)
     }
 
-    fn check(&self, project: &mut Project) -> Outcome {
+    fn check(&self, project: &mut OpenProject) -> Outcome {
         if self.fix {
             fix::on_disk(project, self.unsafe_fixes)
         } else if self.diff {

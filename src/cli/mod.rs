@@ -16,9 +16,10 @@ use clap::{CommandFactory, Parser, Subcommand};
 use crate::finding::Label;
 use crate::guard;
 use crate::problem::Problem;
-use crate::project::{self, Project, Request};
+use crate::project::Request;
 use crate::report::text::printable;
 use crate::report::{Files, problem_line};
+use crate::workspace::OpenProject;
 
 /// The call was wrong, or the run could not finish.
 const EXIT_TROUBLE: u8 = 2;
@@ -79,8 +80,8 @@ fn run(command: Command) -> Result<ExitCode> {
 }
 
 /// Loads the projects of these paths for a command that only shows them, and tells what could not be read.
-fn load(paths: Vec<PathBuf>, working_folder: &Path) -> Result<Vec<Project>> {
-    let projects = project::load(&Request { paths, ..Request::default() })?;
+fn load(paths: Vec<PathBuf>, working_folder: &Path) -> Result<Vec<OpenProject>> {
+    let projects = OpenProject::load(&Request { paths, ..Request::default() })?;
     for project in &projects {
         let files = Files::new(project, working_folder);
         project.problems.iter().for_each(|problem| tell(&problem_line(&files, problem)));

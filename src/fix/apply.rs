@@ -4,14 +4,14 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use rustc_hash::FxHashSet;
 
-use super::edit::{applied, is_editable};
 use crate::finding::{Edit, Finding, Fix};
-use crate::index::{Index, PieceId};
+use crate::languages::objc::fixes::edit::{applied, is_editable};
+use crate::languages::objc::index::{Index, PieceId};
 use crate::lint::{Checked, check};
-use crate::project::Project;
-use crate::rules::{Group, SUPER_CAPTURE};
+use crate::name::Name;
+use crate::rule::{Group, SUPER_CAPTURE};
 use crate::source::FileId;
-use crate::syntax::Name;
+use crate::workspace::OpenProject;
 
 /// Each round mends one finding in each body, so that the next can reuse what it declared.
 const MOST_ROUNDS: usize = 500;
@@ -30,12 +30,12 @@ pub struct Outcome {
     pub checked: Checked,
 }
 
-pub fn in_memory(project: &mut Project, allow_unsafe: bool) -> Outcome {
+pub fn in_memory(project: &mut OpenProject, allow_unsafe: bool) -> Outcome {
     sparing(project, allow_unsafe, &BTreeSet::new())
 }
 
 /// Leaves out every fix that would edit one of the `spared` files.
-pub(super) fn sparing(project: &mut Project, allow_unsafe: bool, spared: &BTreeSet<FileId>) -> Outcome {
+pub(super) fn sparing(project: &mut OpenProject, allow_unsafe: bool, spared: &BTreeSet<FileId>) -> Outcome {
     let mut fixer =
         Fixer { allow_unsafe, spared, originals: BTreeMap::new(), refuted: FxHashSet::default(), rounds: 0 };
     let mut checked = check(project, &project.reported);
@@ -77,7 +77,7 @@ impl Fixer<'_> {
     }
 
     /// Fixes the findings of these files, round by round. Says whether it changed anything.
-    fn mend(&mut self, project: &mut Project, files: &[FileId]) -> bool {
+    fn mend(&mut self, project: &mut OpenProject, files: &[FileId]) -> bool {
         let mut checked = check(project, files);
         let mut has_changed = false;
         while self.rounds < MOST_ROUNDS {
@@ -147,7 +147,7 @@ fn independent<'c>(index: &Index, fixes: impl Iterator<Item = (&'c Finding, &'c 
     fixes
 }
 
-fn apply(project: &mut Project, batch: &[(&Finding, &Fix)]) -> Vec<Change> {
+fn apply(project: &mut OpenProject, batch: &[(&Finding, &Fix)]) -> Vec<Change> {
     let mut edits: Vec<&Edit> = batch.iter().flat_map(|(_, fix)| &fix.edits).collect();
     edits.sort();
     let by_file = edits.chunk_by(|a, b| a.place.file == b.place.file);
@@ -161,13 +161,13 @@ fn apply(project: &mut Project, batch: &[(&Finding, &Fix)]) -> Vec<Change> {
         .collect()
 }
 
-pub(super) fn undo(project: &mut Project, changes: Vec<Change>) {
+pub(super) fn undo(project: &mut OpenProject, changes: Vec<Change>) {
     for Change { file, old } in changes {
         set_text(project, file, old);
     }
 }
 
-fn set_text(project: &mut Project, file: FileId, text: Vec<u8>) {
+fn set_text(project: &mut OpenProject, file: FileId, text: Vec<u8>) {
     let source = project.source(project.workspace.index().source(file).path.clone(), text);
     project.workspace.set_file(source);
 }

@@ -1,11 +1,6 @@
-//! Plans the edit for a finding, and applies edits. `docs/fixes.md` describes what they look like.
-//!
-//! `edit` knows text and layout, and nothing of cycles. `plan` chooses the edits, and the rules call it. `apply` and
-//! `save` run after a check.
+//! Applies the fixes of a check, and saves the files.
 
 mod apply;
-pub mod edit;
-pub mod plan;
 mod save;
 
 pub use apply::{Change, Outcome, in_memory};

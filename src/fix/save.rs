@@ -5,10 +5,11 @@ use std::io;
 
 use super::apply::{Change, Outcome, sparing, undo};
 use crate::problem::Problem;
-use crate::project::{Project, Staged, disk};
+use crate::project::{Staged, disk};
+use crate::workspace::OpenProject;
 
 /// Fixes the project and writes its files. One that cannot be written becomes a problem of the check.
-pub fn on_disk(project: &mut Project, allow_unsafe: bool) -> Outcome {
+pub fn on_disk(project: &mut OpenProject, allow_unsafe: bool) -> Outcome {
     let mut spared = BTreeSet::new();
     let mut problems = Vec::new();
     loop {
@@ -39,13 +40,13 @@ pub fn on_disk(project: &mut Project, allow_unsafe: bool) -> Outcome {
     }
 }
 
-fn stage(project: &Project, change: &Change) -> io::Result<Staged> {
+fn stage(project: &OpenProject, change: &Change) -> io::Result<Staged> {
     let source = project.workspace.index().source(change.file);
     check_unchanged(project, change)?;
     Staged::new(&source.path, &source.text)
 }
 
-fn check_unchanged(project: &Project, change: &Change) -> io::Result<()> {
+fn check_unchanged(project: &OpenProject, change: &Change) -> io::Result<()> {
     let source = project.workspace.index().source(change.file);
     let text = disk::read(&source.path)?;
     // Another run may have just made the same edits.

@@ -4,17 +4,17 @@ use rayon::prelude::*;
 
 use super::captures::{self, CaptureFacts, Mode};
 use crate::finding::Label;
-use crate::index::{Index, PieceId};
-use crate::lower::{BlockId, ExprId, Kind};
-use crate::models::Runs;
-use crate::models::real_class;
-use crate::ownership::{
-    Destination, Edge, Graph, Link, NodeId, Origin, Owners, Sink, Timing, destinations, setter_copies, timing,
+use crate::languages::objc::body::{BlockId, ExprId, Kind};
+use crate::languages::objc::index::{Index, PieceId};
+use crate::languages::objc::resolve::{
+    Destination, Meaning, Program, Resolved, Sink, Timing, destinations, setter_copies, timing,
 };
-use crate::resolve::{Meaning, Program, Resolved};
+use crate::languages::objc::syntax::Ownership;
+use crate::models::{Runs, real_class};
+use crate::name::Name;
+use crate::ownership::{Edge, Graph, Link, NodeId, Origin, Owners};
 use crate::rules::callee_name;
 use crate::source::{FileId, Place};
-use crate::syntax::{Name, Ownership};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct BlockFacts {

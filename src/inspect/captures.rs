@@ -1,10 +1,11 @@
 //! Describes the variables that one block captures.
 
-use crate::index::Index;
-use crate::lower::{BlockId, ExprId, Kind, VarId};
-use crate::resolve::{Capture, Resolved, Sort, Via};
+use crate::languages::objc::body::{BlockId, ExprId, Kind, VarId};
+use crate::languages::objc::index::Index;
+use crate::languages::objc::resolve::{Capture, Resolved, Sort, Via};
+use crate::languages::objc::syntax::{Ownership, Shape, Type};
+use crate::name::Name;
 use crate::source::Place;
-use crate::syntax::{Name, Ownership, Shape, Type};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct CaptureFacts {

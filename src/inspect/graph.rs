@@ -5,13 +5,14 @@ use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::finding::Label;
-use crate::index::{Class, Field, Index};
+use crate::languages::objc::index::{Class, Field, Index};
+use crate::languages::objc::resolve::{Program, Site, Sort, Ty};
+use crate::languages::objc::syntax::ContainerKind;
 use crate::models::real_class;
+use crate::name::Name;
 use crate::ownership::{Edge, Graph, Link, Node, NodeId, Origin, Owners, Unit, spread};
-use crate::resolve::{Program, Site, Sort, Ty};
 use crate::rules::callee_name;
 use crate::source::{FileId, Place};
-use crate::syntax::{ContainerKind, Name};
 
 /// The objects around one instance of a class, or in one function or class method.
 #[derive(Clone, Debug, PartialEq)]

@@ -6,9 +6,10 @@ use rustc_hash::FxHashMap;
 
 use super::Checked;
 use crate::finding::{Finding, stable_hash};
-use crate::project::{Baseline, Entry, Project};
-use crate::rules::{Rule, Severity};
+use crate::project::{Baseline, Entry};
+use crate::rule::{Rule, Severity};
 use crate::source::Source;
+use crate::workspace::OpenProject;
 
 /// An entry for each loop of the finding, or its only one if it is no loop.
 fn entries_of(finding: &Finding, sources: &[Source]) -> Vec<Entry> {
@@ -104,7 +105,7 @@ pub fn match_all(baseline: &Baseline, findings: &[&Finding], sources: &[Source])
 }
 
 /// The findings of a run, and the `old` entries for the paths and rules that it did not check.
-pub fn updated(old: &Baseline, results: &[(&Project, &Checked)]) -> Baseline {
+pub fn updated(old: &Baseline, results: &[(&OpenProject, &Checked)]) -> Baseline {
     let mut unused = Unused::of(old);
     let mut entries = Vec::new();
     for (project, checked) in results {
@@ -126,7 +127,7 @@ pub fn updated(old: &Baseline, results: &[(&Project, &Checked)]) -> Baseline {
 }
 
 /// Whether this run would have found the entry's loop, if it were still there.
-fn was_checked(entry: &Entry, project: &Project, checked: &Checked) -> bool {
+fn was_checked(entry: &Entry, project: &OpenProject, checked: &Checked) -> bool {
     let has_rule = Rule::named(&entry.rule).is_none_or(|rule| project.settings.rules.contains(&rule));
     let was_skipped = |path| checked.problems.iter().any(|it| it.path == path && it.severity == Severity::Error);
     has_rule

@@ -12,9 +12,9 @@ use self::suppression::Suppressions;
 use crate::finding::{Finding, Label};
 use crate::position::Positions;
 use crate::problem::Problem;
-use crate::project::Project;
-use crate::rules::Severity;
+use crate::rule::Severity;
 use crate::source::FileId;
+use crate::workspace::OpenProject;
 
 #[derive(Clone, Debug)]
 pub struct Diagnostic {
@@ -41,8 +41,8 @@ pub struct Checked {
 }
 
 /// The findings that have any place in `files`.
-pub fn check(project: &Project, files: &[FileId]) -> Checked {
-    let Project { workspace, settings, .. } = project;
+pub fn check(project: &OpenProject, files: &[FileId]) -> Checked {
+    let (workspace, settings) = (&project.workspace, &project.settings);
     let analysis = workspace.check(files, &settings.rules);
     let positions = Positions::new(workspace.sources());
     let chosen: FxHashSet<FileId> = files.iter().copied().collect();
@@ -83,7 +83,7 @@ pub fn check(project: &Project, files: &[FileId]) -> Checked {
 
 /// What is left of the findings once the loops in the baseline are taken out.
 fn without_listed(
-    project: &Project,
+    project: &OpenProject,
     findings: Vec<Finding>,
     checked: &FxHashSet<FileId>,
     suppressions: &mut Suppressions,

@@ -7,25 +7,20 @@ use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use crate::finding::Finding;
+use crate::lexer;
 use crate::position::{Lines, Positions, Unit};
 use crate::problem::Problem;
 use crate::project::{Selector, Settings, unknown};
-use crate::rules::{self, Rule, Severity};
+use crate::rule::{self, Rule, Severity};
 use crate::source::{FileId, Place};
-use crate::syntax;
 
 const PREFIX: &str = "retainlint:";
 const COMMANDS: [&str; 5] = ["disable", "enable", "disable:next", "disable:this", "disable:previous"];
 const CLANG_WARNING: &str = "\"-Warc-retain-cycles\"";
 
 /// The pragma speaks of a block that captures its owner, so it leaves delegates and timers alone.
-static PRAGMA_RULES: [&Rule; 5] = [
-    &rules::BLOCK_CYCLE,
-    &rules::SUPER_CAPTURE,
-    &rules::BLOCK_VAR_CYCLE,
-    &rules::RECURSIVE_BLOCK,
-    &rules::MANUAL_TEARDOWN,
-];
+static PRAGMA_RULES: [&Rule; 5] =
+    [&rule::BLOCK_CYCLE, &rule::SUPER_CAPTURE, &rule::BLOCK_VAR_CYCLE, &rule::RECURSIVE_BLOCK, &rule::MANUAL_TEARDOWN];
 
 pub struct Suppressions<'a> {
     positions: &'a Positions<'a>,
@@ -131,7 +126,7 @@ impl Comments {
         if memmem::find(text, PREFIX.as_bytes()).is_none() {
             return comments;
         }
-        for span in syntax::comments(text) {
+        for span in lexer::comments(text) {
             let comment = String::from_utf8_lossy(&text[span.range()]);
             let content = comment.trim_start_matches(['/', '*', '!', '<']).trim_end_matches("*/").trim();
             // With a space after the colon, it is prose about the tool.
@@ -181,7 +176,7 @@ fn ignored_ranges(lines: &Lines) -> Vec<Range<usize>> {
         return Vec::new();
     }
     let mut code = text.to_vec();
-    syntax::comments(text).for_each(|comment| code[comment.range()].fill(b' '));
+    lexer::comments(text).for_each(|comment| code[comment.range()].fill(b' '));
 
     let (mut ranges, mut pushed, mut ignored_since) = (Vec::new(), Vec::new(), None);
     for line in (1..).map_while(|number| lines.range(number)) {

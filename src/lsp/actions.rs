@@ -11,10 +11,10 @@ use memchr::memmem;
 use super::diagnostics::{anchor, of_finding};
 use super::view::View;
 use crate::finding::{Edit, Finding, Fix};
+use crate::lexer;
 use crate::lint::Diagnostic;
 use crate::project::disk;
 use crate::source::FileId;
-use crate::syntax;
 
 /// The actions for the findings on the lines asked about. `versioned` edits are refused by a buffer that has moved on.
 pub fn offer(view: &View, found: &[Diagnostic], request: &CodeActionParams, versioned: bool) -> Vec<CodeAction> {
@@ -81,7 +81,7 @@ fn suppression(view: &View, finding: &Finding) -> Edit {
         !above.ends_with(b"\\")
             && memmem::find(above, b"retainlint:disable:next").is_none()
             && memmem::find(&text[line.clone()], b"retainlint:disable:previous").is_none()
-            && !syntax::comments(text).any(|comment| comment.range().contains(&(line.start - 1)))
+            && !lexer::comments(text).any(|comment| comment.range().contains(&(line.start - 1)))
     });
     let Some(above) = above else {
         return Edit { place: view.point(at), text: format!("/* retainlint:disable:this {rule} */ ") };

@@ -7,7 +7,7 @@ use crate::finding::Finding;
 use crate::lint::Diagnostic;
 use crate::problem::Problem;
 use crate::report::text;
-use crate::rules::Severity;
+use crate::rule::Severity;
 use crate::source::Place;
 
 /// Where the document shows a finding: at the place to edit or, if that is in another file, at its own first edge.

@@ -8,7 +8,8 @@ use gen_lsp_types::MessageType;
 
 use super::document::Document;
 use super::transport::log;
-use crate::project::{self, Project, Stamps, disk, root};
+use crate::project::{self, Stamps, disk, root};
+use crate::workspace::OpenProject;
 
 #[derive(Default)]
 pub struct Projects {
@@ -19,7 +20,7 @@ pub struct Projects {
 
 struct Loaded {
     /// An error is a mistake in the settings or the baseline.
-    project: Result<Project>,
+    project: Result<OpenProject>,
     stamps: Stamps,
     may_be_stale: bool,
     /// The files whose text comes from the editor.
@@ -37,7 +38,7 @@ impl Projects {
     }
 
     /// The project of `document`, brought up to date with all that is `open`.
-    pub fn of(&mut self, document: &Document, open: &[Document]) -> Result<&Project> {
+    pub fn of(&mut self, document: &Document, open: &[Document]) -> Result<&OpenProject> {
         let root = self.root_of(&document.path);
         let others = open.iter().filter(|other| other.path.starts_with(&root) && other.path != document.path);
         let buffers: BTreeMap<&Path, &str> = others.chain([document]).map(|it| (&*it.path, &*it.text)).collect();
@@ -62,14 +63,14 @@ impl Loaded {
     fn read(root: &Path, opened: &[&Path]) -> Self {
         // The stamps come first, so that a file which is written meanwhile is seen to have changed.
         let mut stamps = Stamps::take(root, opened);
-        let mut project = Project::at(root, opened);
-        if let Ok(project) = &mut project {
+        let mut project = project::Project::at(root, opened);
+        if let Ok((project, _)) = &mut project {
             stamps.add(&project.settings.baselines);
             for problem in project.problems.drain(..) {
                 log(MessageType::Warning, format!("{}: {}", problem.path.display(), problem.message));
             }
         }
-        Self { project, stamps, may_be_stale: false, buffers: BTreeSet::new() }
+        Self { project: project.map(OpenProject::new), stamps, may_be_stale: false, buffers: BTreeSet::new() }
     }
 
     fn is_current(&mut self, root: &Path, buffers: &BTreeMap<&Path, &str>) -> bool {
@@ -107,7 +108,7 @@ fn saved<'a>(buffers: &BTreeMap<&'a Path, &str>) -> Vec<&'a Path> {
     buffers.keys().copied().filter(|path| path.exists()).collect()
 }
 
-fn set_text(project: &mut Project, path: &Path, text: Vec<u8>) {
+fn set_text(project: &mut OpenProject, path: &Path, text: Vec<u8>) {
     let workspace = &project.workspace;
     if workspace.file_id(path).is_none_or(|file| workspace.index().source(file).text != text) {
         let source = project.source(path.to_owned(), text);

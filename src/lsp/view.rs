@@ -4,12 +4,12 @@ use gen_lsp_types::{Location, Position, Range, Uri};
 
 use super::document::{Document, uri_of};
 use crate::position::{self, Positions, Unit};
-use crate::project::Project;
 use crate::source::{FileId, Place, Span};
+use crate::workspace::OpenProject;
 
 /// A project as one open document sees it.
 pub struct View<'a> {
-    pub project: &'a Project,
+    pub project: &'a OpenProject,
     pub positions: Positions<'a>,
     pub file: FileId,
     document: &'a Document,
@@ -19,7 +19,7 @@ pub struct View<'a> {
 
 impl<'a> View<'a> {
     /// `None` if the document is no part of the project.
-    pub fn new(project: &'a Project, document: &'a Document, open: &'a [Document], unit: Unit) -> Option<Self> {
+    pub fn new(project: &'a OpenProject, document: &'a Document, open: &'a [Document], unit: Unit) -> Option<Self> {
         let file = project.workspace.file_id(&document.path)?;
         Some(Self { project, positions: Positions::new(project.workspace.sources()), file, document, open, unit })
     }

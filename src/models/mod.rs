@@ -1,12 +1,9 @@
 //! What frameworks and libraries retain, return and release.
 
-mod format;
-
 use rustc_hash::FxHashMap;
 
-pub use format::*;
-
-use crate::syntax::{Name, NameMap};
+use crate::name::{Name, NameMap};
+pub use crate::project::model_file::*;
 
 macro_rules! built_in {
     ($($name:literal),*) => {

@@ -8,11 +8,12 @@ use super::evaluate::Evaluator;
 use super::graph::{Edge, Link, Origin, Value};
 use super::state::unite;
 use super::summary::Summary;
-use crate::index::{Class, Field, setter_of};
-use crate::lower::{ExprId, Kind};
+use crate::languages::objc::body::{ExprId, Kind};
+use crate::languages::objc::index::{Class, Field, setter_of};
+use crate::languages::objc::resolve::{Meaning, Site, Sort, is_initializer};
+use crate::languages::objc::syntax::PieceKind;
 use crate::models::{CallModel, End, Role};
-use crate::resolve::{Meaning, Site, Sort, is_initializer};
-use crate::syntax::{Name, PieceKind};
+use crate::name::Name;
 
 /// A longer trail keeps its innermost and its outermost steps.
 const LONGEST_TRAIL: usize = 16;
@@ -120,7 +121,7 @@ impl<'a> Evaluator<'_, 'a> {
         let stores_a_copy = !is_ivar
             && field.attribute.is_some_and(|attribute| attribute == "copy")
             && ty.class.and_then(|class| self.index.class(class, file)).is_some_and(|class| !is_collection(class));
-        let holds_objects = crate::resolve::Ty::written(self.index, field.ty, file, ty).may_hold();
+        let holds_objects = crate::languages::objc::resolve::Ty::written(self.index, field.ty, file, ty).may_hold();
         if holds_objects && !stores_a_copy {
             self.store(&call.receiver, &call.arguments[0], &edge, true);
         }

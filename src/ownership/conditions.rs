@@ -1,11 +1,10 @@
 //! Tells whether a call's arguments are such that its model applies.
 
 use super::usage::{is_nil, selector_at};
-use crate::index::setter_of;
-use crate::lower::ExprId;
-use crate::ownership::key_of;
-use crate::resolve::Resolved;
-use crate::syntax::Name;
+use crate::languages::objc::body::ExprId;
+use crate::languages::objc::index::setter_of;
+use crate::languages::objc::resolve::{Resolved, key_of};
+use crate::name::Name;
 
 /// Whether the body sets `property` of `object` to `NO`, at some point before `call`.
 pub(super) fn is_turned_off(resolved: &Resolved<'_>, call: ExprId, object: ExprId, property: Name) -> bool {

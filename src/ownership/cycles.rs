@@ -13,9 +13,9 @@ use super::releases::{Judge, Outcome};
 use super::scope::Matters;
 use super::solve::{Owners, Unit};
 use crate::guard::Limit;
-use crate::index::Class;
-use crate::resolve::Site;
-use crate::syntax::Name;
+use crate::languages::objc::index::Class;
+use crate::languages::objc::resolve::Site;
+use crate::name::Name;
 
 /// How many other ways round are tried for one cut, when a release ends the shortest.
 const MOST_DETOURS: usize = 4;

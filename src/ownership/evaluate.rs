@@ -7,11 +7,12 @@ use super::branches;
 use super::graph::{Builder, Edge, Graph, Link, NodeId, Origin, Value};
 use super::state::{Changes, ORIGINAL, Slot, State, unite};
 use super::summary::Summary;
-use crate::index::{Field, Index, PieceId};
-use crate::lower::{BlockId, Body, ExprId, Kind, VarId};
-use crate::resolve::{Meaning, Reading, Sort};
+use crate::languages::objc::body::{BlockId, Body, ExprId, Kind, VarId};
+use crate::languages::objc::index::{Field, Index, PieceId};
+use crate::languages::objc::resolve::{Meaning, Reading, Sort};
+use crate::languages::objc::syntax::{ContainerKind, Declaration, Ownership, Shape};
+use crate::name::Name;
 use crate::source::Place;
-use crate::syntax::{ContainerKind, Declaration, Name, Ownership, Shape};
 
 /// Longer paths of fields are not followed.
 const LONGEST_PATH: usize = 7;

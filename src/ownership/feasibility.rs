@@ -5,9 +5,9 @@ use super::cycles::{Cycle, Hop};
 use super::graph::Origin;
 use super::solve::Owners;
 use super::subjects::key_of;
-use crate::lower::{ExprId, Kind};
-use crate::resolve::{Resolved, Sort};
-use crate::syntax::Name;
+use crate::languages::objc::body::{ExprId, Kind};
+use crate::languages::objc::resolve::{Resolved, Sort};
+use crate::name::Name;
 
 impl<'a> Owners<'_, 'a> {
     pub(super) fn is_infeasible(&self, cycle: &Cycle<'a>) -> bool {
@@ -66,7 +66,8 @@ impl<'a> Owners<'_, 'a> {
             return false;
         }
         let written = &index.source(resolved.piece.file).text[body[protocol].span.range()];
-        let adopts = |class| index.adopted(class).iter().any(|name| crate::syntax::has_word(written, name));
+        let adopts =
+            |class| index.adopted(class).iter().any(|name| crate::languages::objc::syntax::has_word(written, name));
         self.class(hop.to.class, resolved.piece).filter(|class| class.has_implementation).is_some_and(|class| {
             !adopts(class) && index.heirs_of(class.name, usize::MAX).is_some_and(|heirs| !heirs.into_iter().any(adopts))
         })

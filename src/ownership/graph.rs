@@ -5,12 +5,12 @@ use std::ops::Index;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-use crate::index::{Field, PieceId};
-use crate::lower::{BlockId, VarId};
+use crate::languages::objc::body::{BlockId, VarId};
+use crate::languages::objc::index::{Field, PieceId};
+use crate::languages::objc::resolve::Site;
 use crate::models::CallModel;
-use crate::resolve::Site;
+use crate::name::Name;
 use crate::source::Place;
-use crate::syntax::Name;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct NodeId(pub u32);

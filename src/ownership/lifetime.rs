@@ -4,9 +4,9 @@ use super::branches;
 use super::cycles::Cycle;
 use super::graph::{Link, Origin};
 use super::solve::Owners;
-use crate::index::Class;
-use crate::lower::{ExprId, Kind};
-use crate::resolve::{Meaning, Resolved, Site, is_initializer};
+use crate::languages::objc::body::{ExprId, Kind};
+use crate::languages::objc::index::Class;
+use crate::languages::objc::resolve::{Meaning, Resolved, Site, is_initializer};
 
 /// How many owners back a class that is made only once is followed.
 const DEEPEST_OWNER: usize = 2;
@@ -69,7 +69,7 @@ impl<'a> Owners<'_, 'a> {
         let index = self.program.index;
         let mut names = index.adopted(class);
         names.extend(index.lineage(class).flat_map(|it| [Some(it.name), it.superclass]).flatten());
-        let is_named = |name: &crate::syntax::Name| {
+        let is_named = |name: &crate::name::Name| {
             index.options.long_lived.iter().any(|it| it == name.as_str())
                 || index.models.classes.get(name).is_some_and(|it| it.long_lived)
         };

@@ -7,7 +7,7 @@ use super::graph::{Builder, Edge, Graph, Link, NodeId, Origin};
 use super::parents::{add_parentage, retained_weak_fields};
 use super::solve::{Owners, Unit};
 use crate::guard::Limit;
-use crate::index::PieceId;
+use crate::languages::objc::index::PieceId;
 
 impl<'a> Owners<'_, 'a> {
     /// The bodies that the graph of `unit` is made from. A class's superclasses may adopt what it only names.

@@ -8,8 +8,8 @@ use rustc_hash::FxHashSet;
 use super::graph::{Edge, Graph, Link, NodeId, Origin};
 use super::solve::Owners;
 use super::usage::words_of;
-use crate::index::{Class, Field, PieceId};
-use crate::resolve::{Meaning, Resolved};
+use crate::languages::objc::index::{Class, Field, PieceId};
+use crate::languages::objc::resolve::{Meaning, Resolved};
 
 /// How many calls may lie between the parent's code and the store of the pointer.
 const DEEPEST_CALL: usize = 3;

@@ -9,8 +9,8 @@ use super::cycles::Cycle;
 use super::graph::{Edge, Link};
 use super::solve::Owners;
 use super::usage::words_of;
-use crate::index::{Class, Field, ItemId, PieceId};
-use crate::resolve::{Meaning, Ty};
+use crate::languages::objc::index::{Class, Field, ItemId, PieceId};
+use crate::languages::objc::resolve::{Meaning, Ty};
 use crate::source::FileId;
 
 /// Tells the edges whose cycles are wanted.

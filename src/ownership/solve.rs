@@ -10,10 +10,10 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::evaluate::{Effects, evaluate};
 use super::usage::Usage;
 use crate::guard::Limit;
-use crate::index::{Class, PieceId};
-use crate::lower::Body;
-use crate::resolve::{Program, Reading};
-use crate::syntax::Name;
+use crate::languages::objc::body::Body;
+use crate::languages::objc::index::{Class, PieceId};
+use crate::languages::objc::resolve::{Program, Reading};
+use crate::name::Name;
 
 /// How often the members of a group of mutually recursive bodies are evaluated.
 const ROUNDS: usize = 3;

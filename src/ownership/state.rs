@@ -4,8 +4,8 @@ use rustc_hash::FxHashMap;
 use smallvec::smallvec;
 
 use super::graph::{NodeId, Value};
-use crate::lower::VarId;
-use crate::syntax::Name;
+use crate::languages::objc::body::VarId;
+use crate::name::Name;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Slot {

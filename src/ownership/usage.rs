@@ -3,12 +3,14 @@
 use std::sync::Arc;
 
 use super::subjects::key_of;
-use crate::index::{Field, PieceId, setter_of};
-use crate::lower::{ExprId, Kind, VarId};
+use crate::languages::objc::body::{ExprId, Kind, VarId};
+use crate::languages::objc::index::{Field, PieceId, setter_of};
+use crate::languages::objc::resolve::{Meaning, Program, Resolved, Site};
+use crate::languages::objc::syntax::has_word;
+use crate::lexer::words_from;
 use crate::memo::Memo;
-use crate::resolve::{Meaning, Program, Resolved, Site};
+use crate::name::Name;
 use crate::source::{FileId, Place};
-use crate::syntax::{Name, has_word, words_from};
 
 /// A statement that sets a field to nil, or releases it by hand.
 #[derive(Clone, Copy, Debug)]

@@ -9,6 +9,7 @@ mod bundles;
 mod dependencies;
 pub mod disk;
 mod git;
+pub mod model_file;
 pub mod outputs;
 mod passed_over;
 pub mod root;
@@ -31,13 +32,12 @@ use rustc_hash::{FxHashMap, FxHashSet};
 pub use self::baseline::{Baseline, Entry};
 pub use self::passed_over::{PassedOver, Reason};
 pub use self::selector::{Selector, unknown};
-pub use self::settings::{Overrides, SETTINGS_FILE, Settings};
+pub use self::settings::{Options, Overrides, SETTINGS_FILE, Settings};
 pub use self::staged::Staged;
 pub use self::stamps::Stamps;
 use self::{arc::ArcModes, scope::Scope, walk::Listing};
 use crate::problem::Problem;
 use crate::source::{FileId, Source};
-use crate::workspace::Workspace;
 
 #[derive(Debug, Default)]
 pub struct Request {
@@ -57,7 +57,6 @@ pub struct Project {
     pub repository: PathBuf,
     pub settings: Settings,
     pub baseline: Baseline,
-    pub workspace: Workspace,
     /// The files that the request chose.
     pub reported: Vec<FileId>,
     /// What went wrong in reading it.
@@ -68,8 +67,11 @@ pub struct Project {
     arc_modes: ArcModes,
 }
 
+/// A project, and its sources in the order of their ids.
+pub type Loaded = (Project, Vec<Source>);
+
 /// Loads each project that the request's paths lie in or hold. Usually there is one.
-pub fn load(request: &Request) -> Result<Vec<Project>> {
+pub fn load(request: &Request) -> Result<Vec<Loaded>> {
     let working_folder = working_folder()?;
     let (mut named, mut listed) = (Vec::new(), FxHashSet::default());
     let mut waiting: BTreeMap<PathBuf, BTreeSet<PathBuf>> = BTreeMap::new();
@@ -121,7 +123,7 @@ pub fn load(request: &Request) -> Result<Vec<Project>> {
     }
     // A link that is named is checked as the folder that it leads to.
     let is_named = |link: &Path| link.canonicalize().is_ok_and(|target| named.contains(&target));
-    for project in &mut projects {
+    for (project, _) in &mut projects {
         project.passed_over.retain(|it| it.reason != Reason::LinkedFolder || !is_named(&it.path));
     }
     Ok(projects)
@@ -142,20 +144,16 @@ pub fn canonical(path: &Path) -> PathBuf {
 
 impl Project {
     /// The one project at a canonical `root`, with nothing put over its settings. It has the `opened` files in any case.
-    pub fn at(root: &Path, opened: &[&Path]) -> Result<Self> {
+    pub fn at(root: &Path, opened: &[&Path]) -> Result<Loaded> {
         let (settings, mut listing) = (Settings::load(root, &Overrides::default())?, Listing::of_project(root));
         let scope = Scope::new(root, &settings, BTreeSet::from([root.to_owned()]), &listing, |_| false);
         opened.iter().filter(|path| !scope.leaves_out(path, false)).for_each(|path| listing.add_named(path));
         Self::read(root.to_owned(), scope, listing, root::repository(root, root).to_owned(), settings, None)
     }
 
-    /// The source to hand to [`Workspace::set_file`] for a new text of the file at a canonical `path`.
-    pub fn source(&self, path: PathBuf, text: Vec<u8>) -> Source {
-        let third_party = match self.workspace.file_id(&path) {
-            Some(file) => self.workspace.sources()[file.0 as usize].third_party,
-            None => self.leaves_out(&path),
-        };
-        Source { arc: self.arc_modes.of(&path), third_party, path, text }
+    /// Whether the settings or the build files say that a file is compiled under ARC.
+    pub fn arc_mode(&self, path: &Path) -> Option<bool> {
+        self.arc_modes.of(path)
     }
 
     /// Whether a file is excluded or belongs to a dependency, so that it is reported on only when named.
@@ -174,14 +172,14 @@ impl Project {
     }
 
     /// Why the named folders gave no file to check, where they hold any sources.
-    pub fn reasons_for_no_files(&self) -> BTreeSet<&'static str> {
+    pub fn reasons_for_no_files(&self, is_foreign: impl Fn(&Path) -> bool) -> BTreeSet<&'static str> {
         let reason = |named: &Path, path: PathBuf| {
             let relative = path.strip_prefix(named).unwrap_or(&path);
-            match self.workspace.file_id(&path) {
+            match () {
                 _ if self.scope.is_excluded(&path) => "are under `exclude` in retainlint.toml",
                 _ if dependencies::is_inside(relative) => "belong to dependencies",
                 _ if dependencies::is_in_output(relative) => "lie in build folders",
-                Some(file) if !self.workspace.is_objective_c(file) => "are not Objective-C",
+                _ if is_foreign(&path) => "are not Objective-C",
                 _ if self.passed_over.iter().any(|it| it.path == path) => "were not read",
                 _ => "are hidden, or ignored by git and not tracked",
             }
@@ -194,9 +192,9 @@ impl Project {
         scope: Scope,
         listing: Listing,
         repository: PathBuf,
-        settings: Settings,
+        mut settings: Settings,
         unsaved: Option<&(PathBuf, &[u8])>,
-    ) -> Result<Self> {
+    ) -> Result<Loaded> {
         let mut baseline = Baseline::default();
         for path in &settings.baselines {
             baseline.entries.extend(Baseline::read(path)?.entries);
@@ -209,8 +207,7 @@ impl Project {
         let paths = distinct(sources, links);
         let linked = folder_links.into_iter().filter(|it| scope.reports(it, true) && hides_sources(it, &paths));
         passed_over.extend(linked.map(|path| PassedOver { path, reason: Reason::LinkedFolder }));
-        let mut options = settings.options.clone();
-        options.long_lived.extend(storyboards::first_screens(&build_files));
+        settings.options.long_lived.extend(storyboards::first_screens(&build_files));
         let read = |path: &PathBuf| match unsaved {
             Some((unsaved, text)) if unsaved == path => disk::admit(path, text.to_vec()),
             _ => disk::read_source(path),
@@ -239,19 +236,18 @@ impl Project {
         passed_over.retain(|it| scope.reports(&it.path, it.reason == Reason::EmptySubmodule));
         passed_over.sort();
         arc_modes.learn_from(&mut sources);
-        add_prefix_header_defines(&sources, &mut options.defines);
-        Ok(Self {
+        let project = Self {
             root,
             repository,
             baseline,
-            workspace: Workspace::new(options, sources),
             settings,
             reported,
             problems: problems.into_iter().filter_map(|problem| scope.weigh(problem)).collect(),
             passed_over,
             scope,
             arc_modes,
-        })
+        };
+        Ok((project, sources))
     }
 }
 
@@ -273,15 +269,4 @@ fn distinct(mut sources: Vec<PathBuf>, mut links: Vec<PathBuf>) -> Vec<PathBuf> 
     sources.par_sort_unstable();
     sources.dedup();
     sources
-}
-
-/// The settings win, and a switch that two prefix headers set differently stays unknown.
-fn add_prefix_header_defines(sources: &[Source], defines: &mut BTreeMap<String, String>) {
-    let headers = sources.iter().filter(|source| source.has_extension("pch"));
-    let all: Vec<(String, String)> = headers.flat_map(|header| crate::syntax::constants(&header.text)).collect();
-    for (name, value) in &all {
-        if all.iter().all(|other| other.0 != *name || other.1 == *value) {
-            defines.entry(name.clone()).or_insert(value.clone());
-        }
-    }
 }

@@ -29,9 +29,9 @@ pub fn refuse_to_overwrite_input(path: &Path) -> Result<()> {
     bail!("{} {what}, and will not be written over", path.display())
 }
 
-pub fn refuse_to_overwrite_baseline(path: &Path, projects: &[Project]) -> Result<()> {
+pub fn refuse_to_overwrite_baseline(path: &Path, project: &Project) -> Result<()> {
     let target = canonical(path);
-    if projects.iter().flat_map(|project| &project.settings.baselines).any(|baseline| canonical(baseline) == target) {
+    if project.settings.baselines.iter().any(|baseline| canonical(baseline) == target) {
         bail!("{} is the baseline, and will not be written over", path.display());
     }
     Ok(())

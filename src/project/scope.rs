@@ -9,7 +9,7 @@ use super::dependencies;
 use super::settings::{Patterns, Settings};
 use super::walk::Listing;
 use crate::problem::Problem;
-use crate::rules::Severity;
+use crate::rule::Severity;
 
 pub struct Scope {
     root: PathBuf,

@@ -2,7 +2,7 @@
 
 use std::str::FromStr;
 
-use crate::rules::{self, Group, Rule};
+use crate::rule::{self, Group, Rule};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Selector {
@@ -42,7 +42,7 @@ impl Selector {
     }
 
     fn every() -> impl Iterator<Item = Self> {
-        let rules = rules::ALL.iter().copied().map(Self::Rule);
+        let rules = rule::ALL.iter().copied().map(Self::Rule);
         [Self::All, Self::Default].into_iter().chain(Group::ALL.map(Self::Group)).chain(rules)
     }
 }
@@ -62,7 +62,7 @@ pub fn resolve(select: &[Selector], ignore: &[Selector]) -> Vec<&'static Rule> {
     let claim = |selectors: &[Selector], rule| {
         selectors.iter().filter(|selector| selector.covers(rule)).map(|selector| selector.narrowness()).max()
     };
-    rules::ALL.iter().copied().filter(|rule| claim(select, rule) > claim(ignore, rule)).collect()
+    rule::ALL.iter().copied().filter(|rule| claim(select, rule) > claim(ignore, rule)).collect()
 }
 
 /// Says that `name` is no known `kind` of thing, and offers the nearest name that is.
@@ -93,6 +93,6 @@ mod tests {
     #[test]
     fn default_leaves_out_the_rules_that_are_off() {
         assert!(!names("default", "").contains(&"manual-teardown"));
-        assert_eq!(names("all", "").len(), rules::ALL.len());
+        assert_eq!(names("all", "").len(), rule::ALL.len());
     }
 }

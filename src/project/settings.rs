@@ -8,16 +8,25 @@ use ignore::gitignore::{Gitignore, GitignoreBuilder};
 use serde::Deserialize;
 use toml::Spanned;
 
+use super::model_file::{CallModel, ClassModel, ModelFile};
 use super::selector::{self, Selector};
 use super::user_models::{check_call, check_class};
 use super::{disk, root};
-use crate::models::{CallModel, ClassModel, ModelFile};
 use crate::position::{Lines, Unit};
 use crate::problem::Problem;
-use crate::rules::{Rule, Severity};
-use crate::workspace::Options;
+use crate::rule::{Rule, Severity};
 
 pub const SETTINGS_FILE: &str = "retainlint.toml";
+
+/// The settings that change what the analysis sees.
+#[derive(Clone, Debug, Default)]
+pub struct Options {
+    /// Macros that the build defines, for `#if`.
+    pub defines: BTreeMap<String, String>,
+    /// Classes whose instances live as long as the process anyway.
+    pub long_lived: Vec<String>,
+    pub models: ModelFile,
+}
 
 /// What the command line says. It wins over the file.
 #[derive(Clone, Debug, Default)]

@@ -1,7 +1,7 @@
 //! Finds the slips in a user's model that would make it silently do nothing.
 
+use super::model_file::{CallModel, ClassModel, Role};
 use super::selector::unknown;
-use crate::models::{CallModel, ClassModel, Role};
 
 pub fn check_class(model: &ClassModel) -> Result<(), String> {
     if model.names.is_empty() { Err("a class model needs `names`".to_owned()) } else { Ok(()) }

@@ -8,7 +8,7 @@ use super::text::{self, printable};
 use super::{Entry, Report, severity_name};
 use crate::finding::stable_hash;
 use crate::position::Unit;
-use crate::rules::Severity;
+use crate::rule::Severity;
 
 pub fn github(report: &Report) -> String {
     let mut out = String::new();

@@ -19,13 +19,14 @@ use rustc_hash::FxHashMap;
 
 pub use self::lines::problem as problem_line;
 use crate::finding::{Finding, stable_hash};
-use crate::index::Index;
+use crate::languages::objc::index::Index;
 use crate::lint::Checked;
 use crate::position::{Positions, Unit};
 use crate::problem::Problem;
-use crate::project::{PassedOver, Project};
-use crate::rules::Severity;
+use crate::project::PassedOver;
+use crate::rule::Severity;
 use crate::source::{FileId, Place};
+use crate::workspace::OpenProject;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
 pub enum Format {
@@ -58,7 +59,7 @@ pub struct Files<'a> {
 }
 
 impl<'a> Files<'a> {
-    pub fn new(project: &'a Project, working_folder: &'a Path) -> Self {
+    pub fn new(project: &'a OpenProject, working_folder: &'a Path) -> Self {
         let index = project.workspace.index();
         Self {
             positions: Positions::new(index.sources()),
@@ -105,7 +106,7 @@ pub struct Entry<'a> {
 }
 
 impl<'a> Report<'a> {
-    pub fn new(results: impl IntoIterator<Item = (&'a Project, &'a Checked)>, working_folder: &'a Path) -> Self {
+    pub fn new(results: impl IntoIterator<Item = (&'a OpenProject, &'a Checked)>, working_folder: &'a Path) -> Self {
         let parts = results.into_iter().map(|(project, checked)| (Files::new(project, working_folder), checked));
         Self { parts: parts.collect() }
     }

@@ -9,7 +9,7 @@ use super::{Entry, Files, Report, severity_name, text};
 use crate::finding::{Fix, Flow, Label};
 use crate::position::Unit;
 use crate::problem::Problem;
-use crate::rules::{self, Rule};
+use crate::rule::{self, Rule};
 use crate::source::Place;
 
 const SCHEMA: &str = "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json";
@@ -28,7 +28,7 @@ pub fn render(report: &Report) -> String {
                 "name": "retainlint",
                 "version": env!("CARGO_PKG_VERSION"),
                 "semanticVersion": env!("CARGO_PKG_VERSION"),
-                "rules": rules::ALL.iter().map(|it| rule(it)).collect::<Value>(),
+                "rules": rule::ALL.iter().map(|it| rule(it)).collect::<Value>(),
             } },
             "columnKind": "utf16CodeUnits",
             // GitHub can refuse all of a run that is not successful, so a skipped file is only a notification.
@@ -55,7 +55,7 @@ fn result(&Entry { files, finding, severity }: &Entry, fingerprint: &str) -> Val
         finding.related.iter().zip(1..).map(|(label, id)| format!("\n[{}]({id})", escape_brackets(&label.text)));
     let mut result = json!({
         "ruleId": finding.rule.name,
-        "ruleIndex": rules::ALL.iter().position(|rule| rule.name == finding.rule.name),
+        "ruleIndex": rule::ALL.iter().position(|rule| rule.name == finding.rule.name),
         "level": severity_name(severity),
         "message": { "text": plain(&finding.message) + &links.collect::<String>() },
         "locations": [location(files, &finding.primary)],

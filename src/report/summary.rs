@@ -7,7 +7,7 @@ use super::{Report, lines};
 use crate::finding::Label;
 use crate::lint::Checked;
 use crate::project::{PassedOver, Reason};
-use crate::rules::{MANUAL_TEARDOWN, Severity};
+use crate::rule::{MANUAL_TEARDOWN, Severity};
 
 impl Report<'_> {
     /// The problems, one to a line, for when the report itself goes to a program.

@@ -9,7 +9,7 @@ use super::excerpt::Excerpt;
 use super::text::{self, count, printable};
 use super::{Entry, Files, Report, diff, severity_name};
 use crate::finding::{Edit, Label};
-use crate::rules::Severity;
+use crate::rule::Severity;
 
 /// A step this many lines from the primary label, or fewer, is drawn in the same excerpt.
 const NEARBY: usize = 6;

@@ -1,6 +1,6 @@
 use super::BLOCK_CYCLE;
 use super::leak::{Leak, Wording};
-use crate::syntax::has_word;
+use crate::languages::objc::syntax::has_word;
 
 pub(super) fn claim(leak: &Leak<'_, '_>) -> Option<Wording> {
     let (is_self, held) = (leak.captured_name()? == "self", leak.held());

@@ -4,11 +4,11 @@ use std::collections::BTreeSet;
 
 use super::leak::Leak;
 use crate::finding::{Flow, Label};
-use crate::index::Field;
-use crate::lower::{Body, ExprId, Kind};
+use crate::languages::objc::body::{Body, ExprId, Kind};
+use crate::languages::objc::index::Field;
+use crate::languages::objc::resolve::{Program, Resolved, Site, Via};
 use crate::models::real_class;
 use crate::ownership::{Hop, Link, Node, Origin};
-use crate::resolve::{Program, Resolved, Site, Via};
 use crate::source::{Place, Span};
 
 /// The hops from `start` on, less those that join two views of one object.

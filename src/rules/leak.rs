@@ -9,12 +9,12 @@ use super::{
     retained_target, super_capture,
 };
 use crate::finding::{Finding, Flow, Label};
-use crate::fix::plan;
-use crate::index::PieceId;
-use crate::lower::{BlockId, ExprId, VarId};
+use crate::languages::objc::body::{BlockId, ExprId, VarId};
+use crate::languages::objc::fixes::plan;
+use crate::languages::objc::index::PieceId;
+use crate::languages::objc::resolve::{Program, Resolved, Site, Via};
 use crate::models::real_class;
 use crate::ownership::{Cycle, Link, Origin};
-use crate::resolve::{Program, Resolved, Site, Via};
 
 /// The place to edit.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]

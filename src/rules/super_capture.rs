@@ -1,6 +1,6 @@
 use super::SUPER_CAPTURE;
 use super::leak::{Leak, Wording};
-use crate::resolve::Via;
+use crate::languages::objc::resolve::Via;
 
 pub(super) fn claim(leak: &Leak<'_, '_>) -> Option<Wording> {
     leak.capture().filter(|&(.., via)| via == Via::Super).map(|_| Wording {

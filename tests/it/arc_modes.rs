@@ -1,6 +1,7 @@
 //! Where a file's ARC mode comes from.
 
-use retainlint::project::{self, Request};
+use retainlint::project::Request;
+use retainlint::workspace::OpenProject;
 
 use crate::sandbox::Sandbox;
 
@@ -17,7 +18,7 @@ fn sandbox() -> Sandbox {
 
 /// A letter for each of `FILES`: `a` for ARC, `m` for manual, and `-` where the file itself decides.
 fn modes(sandbox: &Sandbox) -> String {
-    let project = &project::load(&Request { paths: vec![sandbox.root.clone()], ..Request::default() }).unwrap()[0];
+    let project = &OpenProject::load(&Request { paths: vec![sandbox.root.clone()], ..Request::default() }).unwrap()[0];
     assert_eq!(project.problems, []);
     let letter = |arc: Option<bool>| arc.map_or('-', |arc| if arc { 'a' } else { 'm' });
     project.workspace.sources().iter().map(|source| letter(source.arc)).collect()

@@ -81,7 +81,7 @@ fn verbose_lists_the_blocks_that_go_to_unknown_code() {
 #[test]
 fn rules_and_completions_are_printed() {
     let sandbox = Sandbox::new();
-    assert_eq!(sandbox.run("rule").exits(0).stdout.lines().count(), retainlint::rules::ALL.len());
+    assert_eq!(sandbox.run("rule").exits(0).stdout.lines().count(), retainlint::rule::ALL.len());
     sandbox.run("rule super-capture").exits(0).says("# super-capture");
     sandbox.run("rule super").exits(2).says("did you mean `super-capture`?");
     sandbox.run("completions zsh").exits(0).says("--write-baseline");

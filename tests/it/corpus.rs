@@ -8,10 +8,10 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use retainlint::finding::Finding;
+use retainlint::languages::objc::resolve::{Meaning, Program};
 use retainlint::models::{self, CallModel, ModelFile};
 use retainlint::project::disk;
-use retainlint::resolve::{Meaning, Program};
-use retainlint::rules::{self, Group, MANUAL_TEARDOWN};
+use retainlint::rule::{self, Group, MANUAL_TEARDOWN};
 use retainlint::source::FileId;
 use retainlint::workspace::Workspace;
 
@@ -60,7 +60,7 @@ impl Case {
     }
 
     fn mistakes(&self) -> Vec<String> {
-        let all = findings(&self.workspace, rules::ALL);
+        let all = findings(&self.workspace, rule::ALL);
         all.iter().for_each(assert_wording);
         let leaks: Vec<_> = all.iter().filter(|it| it.rule.group == Group::Leak && it.rule.on_by_default).collect();
         let teardowns: Vec<_> = all.iter().filter(|it| it.rule == &MANUAL_TEARDOWN).collect();

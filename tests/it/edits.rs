@@ -6,7 +6,7 @@ use std::path::Path;
 use proptest::prelude::*;
 use proptest::sample::Index;
 use proptest::test_runner::{Config, RngSeed};
-use retainlint::rules;
+use retainlint::rule;
 
 use crate::support::{source, workspace};
 
@@ -174,7 +174,7 @@ proptest! {
             for paths in [texts.keys().filter(|it| **it == path).collect::<Vec<_>>(), texts.keys().collect()] {
                 let [edited, fresh] = [&edited, &fresh].map(|workspace| {
                     let files: Vec<_> = paths.iter().map(|path| workspace.file_id(Path::new(path)).unwrap()).collect();
-                    workspace.check(&files, rules::ALL).findings
+                    workspace.check(&files, rule::ALL).findings
                 });
                 prop_assert_eq!(edited, fresh, "after a change to {}, with {:#?}", path, texts);
             }

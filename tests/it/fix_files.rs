@@ -4,7 +4,8 @@ use std::fs;
 use std::process::Stdio;
 
 use retainlint::fix;
-use retainlint::project::{self, Request};
+use retainlint::project::Request;
+use retainlint::workspace::OpenProject;
 
 use crate::sandbox::{CART_M, Sandbox, cycle};
 
@@ -90,7 +91,7 @@ fn a_read_only_file_stops_each_fix_that_needs_it_and_no_other() {
 #[test]
 fn a_file_that_changed_since_it_was_read_is_refused() {
     let sandbox = Sandbox::with_cart();
-    let mut projects = project::load(&Request { paths: vec![sandbox.root.clone()], ..Request::default() }).unwrap();
+    let mut projects = OpenProject::load(&Request { paths: vec![sandbox.root.clone()], ..Request::default() }).unwrap();
     let newer = format!("{CART_M}// saved meanwhile\n");
     sandbox.write("Cart.m", &newer);
     let outcome = fix::on_disk(&mut projects[0], false);

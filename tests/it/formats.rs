@@ -2,10 +2,11 @@
 
 use retainlint::finding::{Edit, Finding, Fix, Flow, Label};
 use retainlint::lint::{Diagnostic, check};
-use retainlint::project::{self, Request};
+use retainlint::project::Request;
 use retainlint::report::{Format, Report};
-use retainlint::rules::{BLOCK_CYCLE, Severity};
+use retainlint::rule::{BLOCK_CYCLE, Severity};
 use retainlint::source::{FileId, Place, Span};
+use retainlint::workspace::OpenProject;
 use serde_json::{Value, json};
 
 use crate::sandbox::{Run, Sandbox, cycle};
@@ -15,7 +16,7 @@ const SOURCE: &str = "- (void)watch {\n    self.onTap = ^{\n        /*😀*/ [se
 fn render(format: Format, path: &str, source: &str, message: &str) -> String {
     let sandbox = Sandbox::new();
     sandbox.write(".git", "").write(path, source);
-    let project = &project::load(&Request { paths: vec![sandbox.root.clone()], ..Request::default() }).unwrap()[0];
+    let project = &OpenProject::load(&Request { paths: vec![sandbox.root.clone()], ..Request::default() }).unwrap()[0];
 
     let place = |start: usize, length| Place { file: FileId(0), span: Span::new(start, start + length) };
     let (store, capture) = (source.find("self.onTap").unwrap(), source.find("self reload").unwrap());

@@ -7,10 +7,10 @@ use std::sync::LazyLock;
 use proptest::prelude::*;
 use proptest::sample::select;
 use proptest::test_runner::RngSeed;
-use retainlint::lower::Kind;
-use retainlint::rules;
+use retainlint::languages::objc::body::Kind;
+use retainlint::languages::objc::syntax::Token;
+use retainlint::rule;
 use retainlint::source::{FileId, Source, Span};
-use retainlint::syntax::Token;
 use retainlint::workspace::Workspace;
 
 use crate::corpus::cases;
@@ -64,7 +64,7 @@ impl Program {
     /// Each finding's rule, and the number of the token at each of its places.
     fn findings(&self) -> Vec<(&'static str, Vec<usize>)> {
         let number = |span: Span| self.tokens.partition_point(|token| token.span.start < span.start);
-        let found = findings(&self.workspace, rules::ALL).into_iter();
+        let found = findings(&self.workspace, rule::ALL).into_iter();
         let mut found: Vec<_> =
             found.map(|it| (it.rule.name, it.places().map(|at| number(at.span)).collect())).collect();
         found.sort();
@@ -144,7 +144,7 @@ fn renaming_variables_keeps_the_findings() {
 fn classes_properties_and_selectors_may_be_chinese() {
     let text = "@interface 购物车\n@property (copy) void (^回调)(void);\n@end
         @implementation 购物车\n- (void)加载 { [self set回调:^{ [self 加载]; }]; }\n@end";
-    let found = findings(&workspace(vec![source("购物车.m", text)]), rules::ALL);
+    let found = findings(&workspace(vec![source("购物车.m", text)]), rule::ALL);
     assert_eq!(
         found.iter().map(|it| (it.rule.name, &*it.symbol)).collect::<Vec<_>>(),
         [("block-cycle", "-[购物车 加载]")]
@@ -159,7 +159,7 @@ fn an_import_in_another_case_still_chooses_among_classes_of_one_name() {
             "#import \"{import}\"\n@implementation List {{ Row *_row; }}\n- (void)fill {{ _row.owner = self; }}\n@end"
         );
         let files = [("List.m", list), ("a/StrongRow.h", row("strong")), ("b/WeakRow.h", row("weak"))];
-        findings(&workspace(files.iter().map(|(path, text)| source(path, text)).collect()), rules::ALL).len()
+        findings(&workspace(files.iter().map(|(path, text)| source(path, text)).collect()), rule::ALL).len()
     };
     assert_eq!((count("STRONGROW.H"), count("weakrow.h")), (1, 0));
 }

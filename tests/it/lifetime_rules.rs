@@ -1,7 +1,7 @@
 //! The edges of the rules about the lifetime of a block, and their fixes. Their pages have the plain cases.
 
 use retainlint::finding::Finding;
-use retainlint::rules::Rule;
+use retainlint::rule::Rule;
 
 use crate::support::{findings, line_of, marked_lines, source, workspace};
 

@@ -4,7 +4,7 @@
 
 use retainlint::finding::Analysis;
 use retainlint::guard::Limit;
-use retainlint::rules;
+use retainlint::rule;
 use retainlint::source::FileId;
 
 use crate::sandbox::{Sandbox, cycle};
@@ -185,6 +185,6 @@ fn a_file_may_end_anywhere() {
     let mut workspace = workspace(Vec::new());
     for end in 0..text.len() {
         let file = workspace.set_file(source("main.mm", &text[..end]));
-        assert_eq!(workspace.check(&[file], rules::ALL).errors, [], "{}", &text[..end]);
+        assert_eq!(workspace.check(&[file], rule::ALL).errors, [], "{}", &text[..end]);
     }
 }

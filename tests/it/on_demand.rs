@@ -4,7 +4,7 @@ use std::fs;
 use std::path::PathBuf;
 
 use retainlint::finding::Finding;
-use retainlint::rules;
+use retainlint::rule;
 use retainlint::source::{FileId, Source};
 use retainlint::workspace::Workspace;
 
@@ -35,26 +35,26 @@ fn touching(findings: &[Finding], file: FileId) -> Vec<Finding> {
 #[test]
 fn forgetting_bodies_changes_nothing() {
     let mut sources = corpus();
-    let examples = rules::ALL.iter().flat_map(|rule| examples(rule.page));
+    let examples = rule::ALL.iter().flat_map(|rule| examples(rule.page));
     sources.extend(examples.enumerate().map(|(number, it)| source(format!("pages/{number}/Example.m"), &it.code)));
     let (keeping, mut forgetting) = (workspace(sources.clone()), workspace(sources));
     forgetting.forget_bodies();
     let files: Vec<FileId> = keeping.index().file_ids().collect();
-    let expected = keeping.check(&files, rules::ALL);
-    assert!(rules::ALL.iter().all(|&rule| expected.findings.iter().any(|finding| finding.rule == rule)));
-    assert_eq!(forgetting.check(&files, rules::ALL), expected);
+    let expected = keeping.check(&files, rule::ALL);
+    assert!(rule::ALL.iter().all(|&rule| expected.findings.iter().any(|finding| finding.rule == rule)));
+    assert_eq!(forgetting.check(&files, rule::ALL), expected);
     assert_eq!(unparsed_bodies(&keeping), 0);
     assert!(unparsed_bodies(&forgetting) > 0);
 }
 
 #[test]
 fn one_file_has_the_findings_that_a_full_check_has_for_it() {
-    let everything = findings(&workspace(corpus()), rules::ALL);
+    let everything = findings(&workspace(corpus()), rule::ALL);
     let mut lazy = workspace(corpus());
     lazy.forget_bodies();
     for file in lazy.index().file_ids() {
         let path = lazy.index().source(file).path.display();
-        assert_eq!(lazy.check(&[file], rules::ALL).findings, touching(&everything, file), "{path}");
+        assert_eq!(lazy.check(&[file], rule::ALL).findings, touching(&everything, file), "{path}");
         assert!(file != FileId(0) || unparsed_bodies(&lazy) > 0);
     }
 }
@@ -74,7 +74,7 @@ fn one_file_shows_the_flows_of_its_finding_that_never_enter_it() {
     let padding = format!("// {}", "A check of much of a project reads all of it. ".repeat(50));
     let project =
         workspace(vec![parent("Cart"), source("Child.m", child), parent("List"), source("Notes.m", &padding)]);
-    let everything = findings(&project, rules::ALL);
+    let everything = findings(&project, rule::ALL);
     assert_eq!(everything[0].flows.len(), 2);
-    assert_eq!(project.check(&[FileId(0)], rules::ALL).findings, everything);
+    assert_eq!(project.check(&[FileId(0)], rule::ALL).findings, everything);
 }

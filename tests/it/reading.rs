@@ -1,8 +1,9 @@
 //! All code that may be compiled is read, no other code is, and what cannot be read is said.
 
 use retainlint::finding::{Analysis, Label};
+use retainlint::project::Options;
 use retainlint::source::FileId;
-use retainlint::workspace::{Options, Workspace};
+use retainlint::workspace::Workspace;
 
 use crate::sandbox::{Sandbox, cycle};
 use crate::support::{default_rules, line_of, marked_lines, source, workspace};

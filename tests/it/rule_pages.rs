@@ -5,7 +5,7 @@
 use std::fs;
 
 use retainlint::finding::Finding;
-use retainlint::rules::{self, Rule};
+use retainlint::rule::{self, Rule};
 
 use crate::support::{default_rules, entries, findings, in_repository, line_of, marked_lines, source, workspace};
 
@@ -50,14 +50,14 @@ fn run(page: &str, Example { heading, code }: &Example, rules: &[&'static Rule])
 
 #[test]
 fn each_rule_reports_the_marked_lines_of_its_page() {
-    for &rule in rules::ALL {
+    for &rule in rule::ALL {
         examples(rule.page).iter().for_each(|example| run(rule.name, example, &[rule]));
     }
 }
 
 #[test]
 fn what_a_page_recommends_passes_the_default_rules() {
-    for rule in rules::ALL {
+    for rule in rule::ALL {
         for example in examples(rule.page).iter().filter(|example| example.heading == "Instead") {
             run(rule.name, example, &default_rules());
         }
@@ -66,7 +66,7 @@ fn what_a_page_recommends_passes_the_default_rules() {
 
 #[test]
 fn each_page_has_the_same_layout() {
-    for rule in rules::ALL {
+    for rule in rule::ALL {
         let Rule { name, page, .. } = rule;
         assert!(
             name.split('-').all(|word| !word.is_empty() && word.bytes().all(|it| it.is_ascii_lowercase())),
@@ -97,7 +97,7 @@ fn each_page_belongs_to_a_rule() {
 
 #[test]
 fn messages_are_one_line_in_lowercase_with_no_final_stop() {
-    for &rule in rules::ALL {
+    for &rule in rule::ALL {
         for example in examples(rule.page) {
             findings(&workspace(vec![source("Example.m", &example.code)]), &[rule]).iter().for_each(assert_wording);
         }

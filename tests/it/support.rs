@@ -5,9 +5,10 @@ use std::path::{Path, PathBuf};
 
 use retainlint::finding::Finding;
 use retainlint::position::Lines;
-use retainlint::rules::{self, Rule};
+use retainlint::project::Options;
+use retainlint::rule::{self, Rule};
 use retainlint::source::{Place, Source};
-use retainlint::workspace::{Options, Workspace};
+use retainlint::workspace::Workspace;
 
 /// A file that is compiled under ARC, unless its first line is `// flags: -fno-objc-arc`.
 pub fn source(path: impl Into<PathBuf>, text: &str) -> Source {
@@ -21,7 +22,7 @@ pub fn workspace(sources: Vec<Source>) -> Workspace {
 }
 
 pub fn default_rules() -> Vec<&'static Rule> {
-    rules::ALL.iter().copied().filter(|rule| rule.on_by_default).collect()
+    rule::ALL.iter().copied().filter(|rule| rule.on_by_default).collect()
 }
 
 /// What these rules find in all the files.

@@ -1,13 +1,13 @@
 //! Finds what takes an element out of a collection.
 
 use super::Judge;
-use crate::lower::{ExprId, Kind};
+use crate::languages::objc::body::{ExprId, Kind};
+use crate::languages::objc::resolve::{Meaning, Resolved, Site};
+use crate::name::Name;
 use crate::ownership::cycles::Hop;
 use crate::ownership::graph::{Link, Origin};
 use crate::ownership::subjects::{Source, Subject, key_of};
 use crate::ownership::usage::{Topic, is_nil, selector_at};
-use crate::resolve::{Meaning, Resolved, Site};
-use crate::syntax::Name;
 
 impl<'a> Judge<'_, '_, 'a> {
     /// Whether the collection comes from a C function. Core Foundation's can be made to retain nothing.

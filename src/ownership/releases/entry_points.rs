@@ -1,10 +1,10 @@
 //! Tells which methods may be called by code that is out of sight.
 
 use super::{Judge, Runs};
-use crate::index::Class;
-use crate::lower::Kind;
-use crate::resolve::Resolved;
-use crate::syntax::{PieceKind, has_word};
+use crate::languages::objc::body::Kind;
+use crate::languages::objc::index::Class;
+use crate::languages::objc::resolve::Resolved;
+use crate::languages::objc::syntax::{PieceKind, has_word};
 
 impl<'a> Judge<'_, '_, 'a> {
     /// Whether it is a private method that nothing calls.

@@ -2,15 +2,14 @@
 
 use super::Judge;
 use super::party::Family;
-use crate::index::Field;
-use crate::lower::Kind;
-use crate::ownership::branches;
+use crate::languages::objc::body::{Kind, branches};
+use crate::languages::objc::index::Field;
+use crate::languages::objc::resolve::{Meaning, Site};
+use crate::name::Name;
 use crate::ownership::cycles::Hop;
 use crate::ownership::graph::Origin;
 use crate::ownership::subjects::{Source, Subject};
 use crate::ownership::usage::{Clearing, Topic, is_nil, property_of, selector_at};
-use crate::resolve::{Meaning, Site};
-use crate::syntax::Name;
 
 impl<'a> Judge<'_, '_, 'a> {
     pub(super) fn clearings(&self, hop: &Hop<'a>, key: Name, declared: Option<&'a Field>) -> Vec<Site> {

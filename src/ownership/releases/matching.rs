@@ -1,14 +1,14 @@
 //! Finds the statements that would remove one edge of a cycle, if they ran.
 
 use super::Judge;
-use crate::index::{Class, PieceId};
-use crate::lower::{ExprId, Kind};
+use crate::languages::objc::body::{ExprId, Kind};
+use crate::languages::objc::index::{Class, PieceId};
+use crate::languages::objc::resolve::{Resolved, Site};
+use crate::name::Name;
 use crate::ownership::cycles::Hop;
 use crate::ownership::graph::{Link, Origin};
 use crate::ownership::solve::Owners;
 use crate::ownership::usage::{Topic, is_nil};
-use crate::resolve::{Resolved, Site};
-use crate::syntax::Name;
 
 impl<'a> Judge<'_, '_, 'a> {
     pub(super) fn releases_of(&self, hop: &Hop<'a>) -> Vec<Site> {

@@ -15,10 +15,10 @@ use super::graph::{Link, NodeId, Origin};
 use super::solve::Owners;
 use super::subjects::{Source, Subject};
 use super::usage::{is_nil, property_of};
-use crate::index::{Class, PieceId};
-use crate::lower::{ExprId, Kind};
-use crate::resolve::{Resolved, Site, is_initializer};
-use crate::syntax::Name;
+use crate::languages::objc::body::{ExprId, Kind};
+use crate::languages::objc::index::{Class, PieceId};
+use crate::languages::objc::resolve::{Resolved, Site, is_initializer};
+use crate::name::Name;
 use party::Party;
 
 /// How many callers back a release is followed. One that is still being called from there is taken to run.

@@ -1,10 +1,10 @@
 //! The classes, files and objects that one cycle involves.
 
-use crate::index::{Class, Field, Index};
+use crate::languages::objc::index::{Class, Field, Index};
+use crate::name::Name;
 use crate::ownership::cycles::Cycle;
 use crate::ownership::graph::{Link, Origin};
 use crate::source::FileId;
-use crate::syntax::Name;
 
 /// Classes, with a quick test of whether another is related to any.
 pub(super) struct Family<'a> {

@@ -2,14 +2,15 @@
 
 use super::Judge;
 use super::party::Family;
-use crate::index::PieceId;
-use crate::lower::{ExprId, Kind};
+use crate::languages::objc::body::{ExprId, Kind};
+use crate::languages::objc::index::PieceId;
+use crate::languages::objc::resolve::{Resolved, Site};
+use crate::languages::objc::syntax::has_word;
+use crate::name::Name;
 use crate::ownership::cycles::Hop;
 use crate::ownership::graph::{Link, Origin};
 use crate::ownership::subjects::{Source, Subject, key_of};
 use crate::ownership::usage::{first_word, is_nil, selector_at};
-use crate::resolve::{Resolved, Site};
-use crate::syntax::{Name, has_word};
 
 impl<'a> Judge<'_, '_, 'a> {
     /// One of `selectors`, sent to or given an object at either end of the edge.

@@ -10,8 +10,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::claims::{ClaimId, Claims};
 use super::holds;
 use super::mode::Mode;
+use crate::lexer::words_from;
 use crate::source::Source;
-use crate::syntax::words_from;
 
 /// A file that can be compiled only one way weighs as much as this many that merely never release.
 const PROOF: i32 = 3;

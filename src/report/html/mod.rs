@@ -7,7 +7,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::text::{self, count};
 use super::{Entry, Report};
-use crate::rules::Group;
+use crate::rule::Group;
 
 /// With more findings than this, the classes start folded, so that the page opens as a list of them.
 const MOST_UNFOLDED: usize = 40;

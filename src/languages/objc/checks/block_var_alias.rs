@@ -1,0 +1,29 @@
+use super::{BLOCK_VAR_ALIAS, Context, flow};
+use crate::finding::Finding;
+use crate::languages::objc::body::{BlockId, ExprId};
+use crate::languages::objc::fixes::plan;
+
+pub(super) fn check(context: &Context<'_, '_>) -> Vec<Finding> {
+    context.effects.escapes.iter().filter_map(|&(block, call)| check_block(context, block, call)).collect()
+}
+
+fn check_block(context: &Context<'_, '_>, block: BlockId, call: ExprId) -> Option<Finding> {
+    let body = context.resolved.body;
+    let alias = context.resolved.captures(block).iter().find(|capture| {
+        let ty = body[capture.var].ty();
+        ty.byref
+            && ty.ownership.is_none()
+            && body.is_retained_by_capture(capture.var)
+            && Some(body.original_of(capture.var)) == body.receiver
+            && !body.ids().any(|id| body.var_of(id) == Some(capture.var) && body.is_written(id))
+    })?;
+    let name = body[alias.var].name();
+    let finding = context.finding(
+        &BLOCK_VAR_ALIAS,
+        format!("the `__block` variable `{name}` retains `self` under ARC"),
+        flow::capture_label(context.resolved, alias.uses[0]),
+        "declare it `__weak`: `__block` kept a block from retaining only before ARC".to_owned(),
+        flow::callee_name(context.resolved, call),
+    );
+    Some(Finding { fix: plan::for_capture(context.owners.program, context.resolved, block, alias.var), ..finding })
+}

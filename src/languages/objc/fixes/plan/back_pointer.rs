@@ -1,0 +1,183 @@
+//! Makes a back pointer weak in every declaration of it, or unretained where there is no ARC.
+
+use super::{is_test, mentions_of, pieces_mentioning};
+use crate::finding::{Edit, Fix};
+use crate::languages::objc::body::{ExprId, Kind};
+use crate::languages::objc::fixes::edit::{Writer, fix_of};
+use crate::languages::objc::index::{Class, Field, Index, PieceId, setter_of};
+use crate::languages::objc::resolve::{Meaning, Program, Resolved, Sort, is_initializer};
+use crate::languages::objc::syntax::{Declaration, Property, Shape, Token};
+use crate::name::Name;
+use crate::ownership::{Hop, Link, Origin};
+use crate::rules::Leak;
+use crate::source::{FileId, Place, Span};
+
+/// A property with more subclasses than this is left alone, since any of them may declare it again.
+const MOST_HEIRS: usize = 500;
+
+/// What the names of references to an owner usually hold.
+const UPWARD: &[&str] =
+    &["parent", "owner", "delegate", "datasource", "target", "super", "prev", "host", "container", "controller"];
+
+pub(super) fn plan(leak: &Leak<'_, '_>, cut: &Hop<'_>) -> Option<Fix> {
+    let Link::Field { declared: Some(field), .. } = cut.edge.link else { return None };
+    let (program, index, file) = (leak.program, leak.program.index, field.place?.file);
+    let class = index.class(field.class, file).filter(|class| class.has_implementation)?;
+    let arc = index.outline(class.home?.file).arc;
+    // A protocol's property binds every class that adopts it.
+    let is_shared =
+        index.protocols_of(class).any(|protocol| protocol.properties.get(&field.key).is_some_and(|it| it.is_strong));
+    if index.without_typedefs(field.ty, file).shape != Shape::Object || is_shared || !points_back(leak, cut, field) {
+        return None;
+    }
+    let mut edits = Vec::new();
+    let mut names = vec![field.key];
+    for class in index.lineage(class).chain(index.heirs_of(class.name, MOST_HEIRS)?) {
+        names.extend(class.ivars.iter().filter(|(_, ivar)| ivar.key == field.key).map(|(&name, _)| name));
+        declarations(index, class, field.key, arc, &mut edits)?;
+    }
+    names.push(setter_of(field.key).trim_end_matches(':').into());
+    for piece in pieces_mentioning(index, &names) {
+        uses(program, piece, field, arc, &mut edits)?;
+    }
+    let title = if arc { format!("make `{}` weak", field.name) } else { format!("do not retain `{}`", field.name) };
+    fix_of(index, title, edits, false)
+}
+
+/// Any edge of a cycle could be cut, but weakening the one that owns would free a part of the program.
+fn points_back(leak: &Leak<'_, '_>, cut: &Hop<'_>, field: &Field) -> bool {
+    let name = field.key.to_ascii_lowercase();
+    // A test may hand itself over as what is, anywhere else, an object to own.
+    let is_staged = leak.cycle.creator.is_some_and(|it| is_test(leak.program.index, it))
+        && field.place.map(|place| place.file) != leak.cycle.creator.and_then(|it| it.home).map(|home| home.file);
+    if is_staged || name.contains("strong") || name.contains("retain") {
+        return false;
+    }
+    let is_handed_in = matches!(cut.to.origin, Origin::Parameter(_));
+    let is_pair = leak.cycle.hops.len() == 2 && (cut.from.origin != Origin::Receiver || is_handed_in);
+    // In a tree or a list, the links down look just like the links up.
+    let is_among_equals = field.ty.name == Some(field.class);
+    UPWARD.iter().any(|word| name.contains(word)) || !is_among_equals && (cut.to.origin == Origin::Receiver || is_pair)
+}
+
+/// Edits the class's properties and ivars of this key.
+fn declarations(index: &Index, class: &Class, key: Name, arc: bool, edits: &mut Vec<Edit>) -> Option<()> {
+    for &container in &class.containers {
+        let (members, file) = (index.members(container), container.file);
+        for property in members.properties.iter().filter(|it| it.declaration.name == key && !it.is_class) {
+            let is_alone = members.properties.iter().filter(|it| it.span.start == property.span.start).count() == 1;
+            edits.extend(weaken_property(index, file, property, arc).filter(|_| is_alone)?);
+        }
+        let is_backing = |it: &&Declaration| class.ivars.get(&it.name).is_some_and(|ivar| ivar.key == key);
+        for ivar in members.ivars.iter().filter(is_backing).filter(|_| arc) {
+            let is_alone = members.ivars.iter().filter(|it| it.span.start == ivar.span.start).count() == 1;
+            (is_alone && ivar.hidden_in.is_none()).then_some(())?;
+            let strong = tokens(index, file, ivar.span).into_iter().find(|token| token.word() == "__strong");
+            edits.push(match strong {
+                Some(strong) => edit(file, strong.span, "__weak"),
+                None if ivar.ty.ownership.is_some() => return None,
+                None => edit(file, Span { end: ivar.span.start, ..ivar.span }, "__weak "),
+            });
+        }
+    }
+    Some(())
+}
+
+fn tokens(index: &Index, file: FileId, span: Span) -> Vec<Token> {
+    index.outline(file).tokens(&index.source(file).text, span)
+}
+
+fn edit(file: FileId, span: Span, text: &str) -> Edit {
+    Edit { place: Place { file, span }, text: text.to_owned() }
+}
+
+fn weaken_property(index: &Index, file: FileId, property: &Property, arc: bool) -> Option<Vec<Edit>> {
+    let written = tokens(index, file, property.span);
+    let weak = if arc { "weak" } else { "assign" };
+    let after = |token: &Token| Span { start: token.span.end, ..token.span };
+    written.get(1).filter(|token| token.word() == "property")?;
+    let mut edits = Vec::new();
+    match property.attribute {
+        Some((name, span)) if name == "strong" || name == "retain" => {
+            written.iter().find(|token| token.span == span && token.name == Some(name))?;
+            edits.push(edit(file, span, weak));
+        }
+        Some(_) => return None,
+        None if !arc => {}
+        None if written.get(2)?.is(b'(') => {
+            let close = written.iter().position(|token| token.is(b')')).filter(|&close| close > 3)?;
+            edits.push(edit(file, after(&written[close - 1]), ", weak"));
+        }
+        None => edits.push(edit(file, after(&written[1]), " (weak)")),
+    }
+    for token in written.iter().filter(|_| arc) {
+        // clang refuses a weak property that is declared never to be nil.
+        let nullable = match token.word() {
+            "nonnull" => "nullable",
+            "_Nonnull" => "_Nullable",
+            "__nonnull" => "__nullable",
+            "__strong" => return None,
+            _ => continue,
+        };
+        edits.push(edit(file, token.span, nullable));
+    }
+    Some(edits)
+}
+
+/// Checks that a body can do with a weak field, and without ARC drops its retains and releases of it.
+fn uses(program: &Program<'_>, piece: PieceId, field: &Field, arc: bool, edits: &mut Vec<Edit>) -> Option<()> {
+    let resolved = program.resolved(piece);
+    let body = resolved.body;
+    let is_field =
+        |id| matches!(resolved.meaning(id), Meaning::Field(it) if it.key == field.key && it.class == field.class);
+    for id in body.ids().filter(|&id| is_field(id)) {
+        let parent = body.parent(id)?;
+        let is_store =
+            body[id].kind == Kind::Assign || matches!(body[id].kind, Kind::Message(name) if name.ends_with(':'));
+        let is_ivar = matches!(body[id].kind, Kind::Free(_) | Kind::Member(_));
+        // Here the field is an object's only owner. And clang refuses `->` and `&` on a weak variable.
+        if is_store && is_fresh(resolved, body.child(id, 1)?)
+            || arc && is_ivar && matches!(body[parent].kind, Kind::Member(_) | Kind::AddressOf)
+        {
+            return None;
+        }
+        if arc {
+            continue;
+        }
+        let sent = |id: ExprId| if let Kind::Message(name) = body[id].kind { name.as_str() } else { "" };
+        let is_counted = |id| matches!(sent(id), "retain" | "release" | "autorelease");
+        let value = body.child(id, 1).filter(|_| is_store);
+        let retained_apart = value.and_then(|it| body.var_of(it)).into_iter().flat_map(|var| mentions_of(body, var));
+        let retains = retained_apart.filter_map(|it| body.parent(it)).chain(value).filter(|&it| sent(it) == "retain");
+        for message in retains.chain(Some(parent).filter(|&it| !is_store && is_counted(it))) {
+            let mut writer = Writer::new(program.index, piece).filter(|_| body[message].hidden_in.is_none())?;
+            match body.parent(message).filter(|&it| body[it].kind == Kind::Statement) {
+                Some(statement) => writer.remove(statement)?,
+                None if Some(message) == value => {
+                    writer.replace(body[message].span, writer.text_of(body.child(message, 0)?)?)
+                }
+                // A getter's `[[x retain] autorelease]` is balanced.
+                None if sent(message) == "retain" => {}
+                None => return None,
+            }
+            edits.extend(writer.edits);
+        }
+    }
+    Some(())
+}
+
+pub(super) fn is_fresh(resolved: &Resolved<'_>, value: ExprId) -> bool {
+    let body = resolved.body;
+    let value = body.without_casts(value);
+    let children = body.children(value);
+    match body[value].kind {
+        Kind::Message(name) if name == "autorelease" || name == "retain" => is_fresh(resolved, children[0]),
+        Kind::Message(name) | Kind::Property(name) => {
+            let is_factory = resolved.ty(children[0]).sort == Sort::Class && name.contains("With");
+            is_factory || is_initializer(&name) || matches!(name.as_str(), "new" | "copy" | "mutableCopy")
+        }
+        Kind::Collection => true,
+        Kind::Fallback | Kind::Choice => children.iter().any(|&it| is_fresh(resolved, it)),
+        _ => false,
+    }
+}

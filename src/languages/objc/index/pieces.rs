@@ -1,0 +1,160 @@
+//! Finds methods and functions, and lowers their bodies on demand.
+
+use super::{Class, Index, ItemId, PieceId};
+use crate::finding::Label;
+use crate::languages::objc::body::{self, Body};
+use crate::languages::objc::syntax::{
+    Declaration, Passage, Piece, PieceKind, Shape, Signature, Token, TokenKind, Tree, Type,
+};
+use crate::name::Name;
+use crate::source::{FileId, Place, Span};
+
+impl Index {
+    pub fn piece(&self, id: PieceId) -> &Piece {
+        &self.outline(id.file).pieces[id.index as usize]
+    }
+
+    pub fn pieces_in(&self, file: FileId) -> impl Iterator<Item = PieceId> + use<> {
+        (0..self.outline(file).pieces.len() as u32).map(move |index| PieceId { file, index })
+    }
+
+    /// The methods of a class and of its categories.
+    pub fn pieces_of(&self, class: &Class) -> impl Iterator<Item = PieceId> {
+        class.containers.iter().flat_map(|&id| self.methods_in(id))
+    }
+
+    pub(super) fn methods_in(&self, container: ItemId) -> impl Iterator<Item = PieceId> {
+        let pieces = self.container(container).pieces.clone().map(move |index| PieceId { index, ..container });
+        pieces.filter(move |&piece| self.container_of(piece) == Some(container))
+    }
+
+    pub fn piece_at(&self, place: Place) -> Option<PieceId> {
+        let pieces = &self.outline(place.file).pieces;
+        let index = pieces.partition_point(|piece| piece.body.end <= place.span.start);
+        let is_inside = pieces.get(index)?.signature.start <= place.span.start;
+        is_inside.then_some(PieceId { file: place.file, index: index as u32 })
+    }
+
+    pub fn text_of(&self, id: PieceId) -> &[u8] {
+        &self.source(id.file).text[self.piece(id).body.range()]
+    }
+
+    /// The `@implementation` that a method stands in.
+    pub fn container_of(&self, id: PieceId) -> Option<ItemId> {
+        match self.piece(id).kind {
+            PieceKind::Method { container, .. } => Some(ItemId { file: id.file, index: container }),
+            _ => None,
+        }
+    }
+
+    pub fn class_of(&self, id: PieceId) -> Option<&Class> {
+        self.class(self.container(self.container_of(id)?).name, id.file)
+    }
+
+    pub fn is_instance_method(&self, id: PieceId) -> bool {
+        matches!(self.piece(id).kind, PieceKind::Method { is_class: false, .. })
+    }
+
+    /// Such as `-[Cart reload]`.
+    pub fn symbol(&self, id: PieceId) -> String {
+        let name = self.piece(id).name;
+        let sign = if self.is_instance_method(id) { '-' } else { '+' };
+        self.container_of(id).map_or(name.to_string(), |it| format!("{sign}[{} {name}]", self.container(it).name))
+    }
+
+    /// A body's place and name, for a message about all of it.
+    pub fn label(&self, id: PieceId) -> Label {
+        Label { place: Place { file: id.file, span: self.piece(id).signature }, text: format!("`{}`", self.symbol(id)) }
+    }
+
+    /// Every method of this selector, in any class.
+    pub fn methods_named(&self, selector: Name) -> &[PieceId] {
+        self.methods.get(selector)
+    }
+
+    /// The files that define a method or function of the same symbol, its own among them.
+    pub fn files_with_namesake(&self, id: PieceId) -> Vec<FileId> {
+        let (name, symbol) = (self.piece(id).name, self.symbol(id));
+        let named = self.methods.get(name).iter().chain(self.functions.get(name));
+        named.filter(|&&other| self.symbol(other) == symbol).map(|other| other.file).collect()
+    }
+
+    pub fn function(&self, name: Name, from: FileId) -> Option<PieceId> {
+        let visible = self.functions.get(name).iter().copied().filter(|&id| {
+            id.file == from
+                || self.source(id.file).is_header()
+                || self.piece(id).kind == PieceKind::Function { is_static: false }
+        });
+        self.nearest(visible, from)
+    }
+
+    pub fn returns(&self, id: PieceId) -> Type {
+        *self.file(id.file).returns[id.index as usize].get_or_init(|| self.signature(id).returns)
+    }
+
+    pub fn signature(&self, id: PieceId) -> Signature {
+        let piece = self.piece(id);
+        let passage = Passage { span: piece.signature, ..piece.versions[0] };
+        let written = || self.outline(id.file).tokens_of(&self.source(id.file).text, passage);
+        let expanded = || self.expanded(id.file, passage);
+        let read = || {
+            Ok(match piece.kind {
+                PieceKind::Method { by_macro: true, .. } => Signature::of_method_macro(&written()),
+                PieceKind::Method { .. } => Signature::of_method(&expanded()?),
+                PieceKind::Function { .. } => Signature::of_function(&expanded()?, piece.name),
+                PieceKind::Initializer | PieceKind::Statements => Signature::default(),
+            })
+        };
+        self.file(id.file).skipped.attempt(|| self.label(id), read).unwrap_or_default()
+    }
+
+    /// The body, if it has been parsed and kept.
+    pub fn parsed_body(&self, id: PieceId) -> Option<&Body> {
+        self.file(id.file).bodies[id.index as usize].get().map(|body| &**body)
+    }
+
+    pub fn body(&self, id: PieceId) -> &Body {
+        self.parsed_body(id).unwrap_or_else(|| self.keep_body(id, &self.read_body(id)))
+    }
+
+    /// It keeps a copy, which has no spare room.
+    pub fn keep_body(&self, id: PieceId, body: &Body) -> &Body {
+        self.file(id.file).bodies[id.index as usize].get_or_init(|| Box::new(body.clone()))
+    }
+
+    /// Parses the body, whether or not it has been parsed before.
+    pub fn read_body(&self, id: PieceId) -> Body {
+        let piece = self.piece(id);
+        let receiver = self.container_of(id).map(|container| {
+            let shape = if self.is_instance_method(id) { Shape::Object } else { Shape::Plain };
+            let ty = Type { shape, name: Some(self.container(container).name), ..Type::default() };
+            let span = piece.signature;
+            Declaration { name: Name::from("self"), name_span: span, span, ty, hidden_in: None }
+        });
+        let is_cpp = self.source(id.file).path.extension().is_none_or(|extension| extension != "m");
+        let read = || {
+            let parse = |&version: &Passage| {
+                let tokens = self.expanded(id.file, version)?;
+                Tree::parse(
+                    &if piece.lacks_braces { in_braces(tokens, version.span, piece.name) } else { tokens },
+                    is_cpp,
+                )
+            };
+            let tree = Tree::merge(piece.versions.iter().map(parse).collect::<Result<_, _>>()?);
+            Ok(body::lower(&tree, &self.signature(id), receiver, piece.body, self.outline(id.file).arc))
+        };
+        self.file(id.file).skipped.attempt(|| self.label(id), read).unwrap_or_default()
+    }
+}
+
+/// The braces count as part of a macro, so that no fix takes them for written ones.
+fn in_braces(tokens: Vec<Token>, span: Span, hidden_in: Name) -> Vec<Token> {
+    let brace = |mark, at| Token {
+        kind: TokenKind::Mark(mark),
+        starts_line: false,
+        name: None,
+        span: Span { start: at, end: at },
+        hidden_in: Some(hidden_in),
+    };
+    [vec![brace(b'{', span.start)], tokens, vec![brace(b'}', span.end)]].concat()
+}

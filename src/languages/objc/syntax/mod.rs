@@ -1,0 +1,36 @@
+//! From bytes to syntax trees.
+//!
+//! A file is lexed and cut into an [`Outline`]. Each piece of it is then read on demand: its macros are
+//! expanded, declarations are read from tokens, and a body is masked and given to tree-sitter.
+
+mod alternatives;
+mod annotations;
+mod condition;
+mod directives;
+mod macros;
+mod mask;
+mod members;
+mod mentions;
+mod outline;
+mod parser;
+mod predefined;
+mod readings;
+mod switches;
+mod token;
+mod tree;
+mod types;
+
+pub use annotations::drop_annotations;
+pub use directives::{Definition, constants};
+pub use macros::{Macro, expand};
+pub use mask::{BlockHead, LambdaCaptures, Note, Unit};
+pub use members::{Members, Property, Signature};
+pub use mentions::{Mentions, Probe, Sieve, find_word, has_word};
+pub use outline::{Container, ContainerKind, Outline, Piece, PieceKind};
+pub use parser::Form;
+pub use readings::Passage;
+pub use token::{Kind as TokenKind, Token};
+pub use tree::{Node, Tree};
+pub use types::{Declaration, Ownership, Shape, Type, declarations};
+
+use crate::guard::Limit;

@@ -1,0 +1,238 @@
+//! Cuts a file into containers and bodies, without looking inside either. One error then loses one piece.
+
+mod cutter;
+mod merge;
+
+use std::collections::BTreeMap;
+
+use smallvec::SmallVec;
+
+use super::directives::{Build, Definition, Directives};
+use super::mentions::Mentions;
+use super::readings::{Passage, ReadingSet, Readings};
+use super::token::{Kind, Token};
+use super::{Type, has_word};
+use crate::guard::Limit;
+use crate::lexer::{Lexeme, Lexer, Unclosed};
+use crate::name::Name;
+use crate::source::{Source, Span};
+
+#[derive(Debug, Default)]
+pub struct Outline {
+    pub arc: bool,
+    /// False for a MATLAB script, and for a header of plain C.
+    pub is_objective_c: bool,
+    pub imports: Vec<Name>,
+    /// How the file, or its header, stands in the imports of others.
+    pub imported_as: Name,
+    pub definitions: Vec<Definition>,
+    /// The offsets at which one of those ends, in order.
+    undefinitions: Vec<u32>,
+    pub containers: Vec<Container>,
+    pub pieces: Vec<Piece>,
+    pub typedefs: Vec<Typedef>,
+    /// Declarations of variables at file scope.
+    pub globals: Vec<Passage>,
+    /// Macros that stand where a declaration or a method could.
+    pub macro_uses: Vec<Passage>,
+    /// Where code starts that is in no body and is no declaration.
+    pub strays: Vec<Span>,
+    pub mentions: Vec<Mentions>,
+    /// Where the file opens something that it never closes.
+    pub unclosed: Option<(Unclosed, Span)>,
+    pub readings: Readings,
+}
+
+/// What one reading of a file has, or all of them together. Each list is in the order of the text.
+#[derive(Default)]
+struct Items {
+    containers: Vec<Container>,
+    pieces: Vec<Piece>,
+    typedefs: Vec<Typedef>,
+    globals: Vec<Passage>,
+    macro_uses: Vec<Passage>,
+    strays: Vec<Span>,
+    /// It has `@interface` or the like.
+    has_keywords: bool,
+}
+
+#[derive(Debug, PartialEq, Eq)]
+pub struct Typedef {
+    pub name: Name,
+    pub ty: Type,
+    offset: u32,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum ContainerKind {
+    Interface,
+    Implementation,
+    Protocol,
+    Struct,
+}
+
+#[derive(Debug)]
+pub struct Container {
+    pub kind: ContainerKind,
+    pub name: Name,
+    pub superclass: Option<Name>,
+    /// Empty for a class extension.
+    pub category: Option<Name>,
+    pub protocols: Vec<Name>,
+    /// From the `@` to the last protocol.
+    pub head: Span,
+    /// Where its ivars, properties and method declarations stand.
+    pub members: Vec<Passage>,
+    /// The methods of an implementation lie among these pieces, as may those of another that an `#if` sets beside it.
+    pub pieces: std::ops::Range<u32>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum PieceKind {
+    Method {
+        container: u32,
+        is_class: bool,
+        by_macro: bool,
+    },
+    Function {
+        is_static: bool,
+    },
+    /// A variable at file scope whose value holds a block.
+    Initializer,
+    /// Code outside any `@implementation`, or in the arguments of a macro, that macros put in a function.
+    Statements,
+}
+
+#[derive(Debug)]
+pub struct Piece {
+    pub kind: PieceKind,
+    /// The selector, or the function's name.
+    pub name: Name,
+    pub signature: Span,
+    /// With its braces, if it has any.
+    pub body: Span,
+    /// The body as each reading has it, without repeats. The signature goes with the first.
+    pub versions: SmallVec<[Passage; 1]>,
+    /// Macros stand for them.
+    pub lacks_braces: bool,
+}
+
+impl Outline {
+    pub fn new(source: &Source, defines: &BTreeMap<String, String>) -> Result<Self, Limit> {
+        let text = &source.text[..];
+        let mut lexer = Lexer::new(text, Span::new(0, text.len()));
+        let mut lexemes = Vec::with_capacity(text.len() / 6);
+        lexemes.extend(&mut lexer);
+        let is_cpp = source.path.extension().filter(|_| !source.is_header()).map(|extension| extension == "mm");
+        let mut build = Build { defines, arc: source.arc.unwrap_or(true), is_cpp };
+        let mut found = Directives::read(text, &lexemes, build)?;
+        if build.arc && found.counts_by_hand {
+            build.arc = false;
+            found = Directives::read(text, &lexemes, build)?;
+        }
+        let readings = Readings::new(&found.choices);
+        let lexemes: Vec<Lexeme> = readings.code(lexemes.into_iter(), ReadingSet::MAX).collect();
+        let stem = source.path.file_stem().unwrap_or_default().as_encoded_bytes();
+        let Items { containers, pieces, typedefs, globals, macro_uses, strays, has_keywords } =
+            items(text, stem, &lexemes, &readings);
+        let mut outline = Self {
+            arc: build.arc,
+            is_objective_c: has_keywords,
+            imports: found.imports,
+            imported_as: Name::from_bytes(&[stem, b".h"].concat().to_ascii_lowercase()),
+            definitions: found.definitions,
+            undefinitions: found.undefinitions,
+            mentions: mentions(text, &lexemes, &pieces),
+            containers,
+            pieces,
+            typedefs,
+            globals,
+            macro_uses,
+            strays,
+            unclosed: lexer.unclosed.or(found.unclosed.map(|directive| (Unclosed::Conditional, directive))),
+            readings,
+        };
+        outline.is_objective_c = has_keywords || outline.has_other_signs_of_objective_c(source, &lexemes);
+        if !outline.is_objective_c {
+            outline.pieces.clear();
+            outline.containers.retain(|container| container.kind != ContainerKind::Implementation);
+            outline.macro_uses.clear();
+            outline.strays.clear();
+            outline.readings.unread.clear();
+            outline.unclosed = None;
+        }
+        Ok(outline)
+    }
+
+    fn has_other_signs_of_objective_c(&self, source: &Source, lexemes: &[Lexeme]) -> bool {
+        let text = &source.text[..];
+        let hidden = self.unclosed.map_or(&[][..], |(_, opener)| &text[opener.end as usize..]);
+        let has_message = || (0..lexemes.len()).any(|at| starts_message(&lexemes[at..], text));
+        let has_string = || lexemes.windows(2).any(|pair| pair[0].is(b'@') && pair[1].kind == Kind::String);
+        ["#import", "@interface", "@implementation", "@protocol"].iter().any(|sign| has_word(hidden, sign))
+            || if source.is_header() {
+                memchr::memmem::find(text, b"#import").is_some() || !self.pieces.is_empty() && has_message()
+            } else {
+                !self.imports.is_empty()
+                    || self.pieces.iter().any(|it| !it.lacks_braces && has_statement(&text[it.body.range()]))
+            }
+            || has_string()
+    }
+
+    /// The offsets inside `span` at which a macro's definition ends, in order.
+    pub fn undefinitions_in(&self, span: Span) -> &[u32] {
+        let before = |offset| self.undefinitions.partition_point(|&it| it < offset);
+        &self.undefinitions[before(span.start)..before(span.end)]
+    }
+
+    /// The tokens of a part of the file, with those of every `#if` branch that may be compiled.
+    pub fn tokens(&self, text: &[u8], span: Span) -> Vec<Token> {
+        self.tokens_in(text, span, ReadingSet::MAX)
+    }
+
+    pub fn tokens_of(&self, text: &[u8], passage: Passage) -> Vec<Token> {
+        self.tokens_in(text, passage.span, 1 << passage.reading)
+    }
+
+    fn tokens_in(&self, text: &[u8], span: Span, readings: ReadingSet) -> Vec<Token> {
+        let mut tokens = Vec::with_capacity(span.range().len() / 6);
+        tokens.extend(self.readings.code(Lexer::new(text, span), readings).map(|lexeme| Token::new(lexeme, text)));
+        tokens
+    }
+}
+
+fn items(text: &[u8], stem: &[u8], lexemes: &[Lexeme], readings: &Readings) -> Items {
+    if readings.count == 1 {
+        return cutter::cut(text, stem, lexemes, 0);
+    }
+    let of_reading = |reading: u8| {
+        let lexemes: Vec<Lexeme> = readings.code(lexemes.iter().copied(), 1 << reading).collect();
+        cutter::cut(text, stem, &lexemes, reading)
+    };
+    merge::merge((0..readings.count).map(of_reading).collect(), readings)
+}
+
+fn mentions(text: &[u8], mut lexemes: &[Lexeme], pieces: &[Piece]) -> Vec<Mentions> {
+    let mut filters = Vec::new();
+    for piece in pieces {
+        lexemes = &lexemes[lexemes.partition_point(|lexeme| lexeme.span.start < piece.body.start)..];
+        let inside = lexemes.iter().take_while(|lexeme| lexeme.span.start < piece.body.end);
+        let words = inside.filter(|lexeme| lexeme.kind == Kind::Word).map(|lexeme| lexeme.text(text));
+        Mentions::add(&mut filters, piece.body, words);
+    }
+    filters
+}
+
+/// Whether `lexemes` start with `[receiver selector]` or `[receiver selector:`.
+fn starts_message(lexemes: &[Lexeme], text: &[u8]) -> bool {
+    matches!(lexemes, [open, receiver, selector, next, ..]
+        if open.is(b'[')
+            && [receiver.kind, selector.kind] == [Kind::Word; 2]
+            && (next.is(b']') || next.is(b':'))
+            && receiver.text(text) != b"sizeof")
+}
+
+/// MATLAB's braces index a cell array, and hold no statement.
+fn has_statement(body: &[u8]) -> bool {
+    body.strip_suffix(b"}").is_some_and(|inside| matches!(inside.trim_ascii_end().last(), Some(b';' | b'}')))
+}

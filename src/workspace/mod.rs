@@ -1,0 +1,65 @@
+//! A project in memory. It reads no disk: callers hand it sources, and ask for findings.
+
+mod check;
+mod open;
+
+use std::path::Path;
+
+pub use self::open::OpenProject;
+use crate::finding::Analysis;
+use crate::guard;
+use crate::languages::objc::index::Index;
+use crate::project::Options;
+use crate::rule::Rule;
+use crate::source::{FileId, Source};
+
+pub struct Workspace {
+    index: Index,
+}
+
+impl Workspace {
+    /// `FileId(i)` is `sources[i]`.
+    pub fn new(options: Options, sources: Vec<Source>) -> Self {
+        Self { index: guard::on_large_stack(|| Index::new(options, sources)) }
+    }
+
+    /// Replaces the file of the same path. Or adds one in the order of paths, which shifts the ids after it.
+    pub fn set_file(&mut self, source: Source) -> FileId {
+        self.index.set_file(source)
+    }
+
+    /// It shifts the ids after the file's.
+    pub fn remove_file(&mut self, path: &Path) {
+        if let Some(file) = self.file_id(path) {
+            self.index.remove_file(file);
+        }
+    }
+
+    /// For a workspace that is checked only once: most bodies are dropped as soon as they are evaluated, and the few
+    /// that are needed later are parsed again. It saves much memory, and changes no finding.
+    pub fn forget_bodies(&mut self) {
+        self.index.forgets_bodies = true;
+    }
+
+    pub fn index(&self) -> &Index {
+        &self.index
+    }
+
+    pub fn sources(&self) -> &[Source] {
+        self.index.sources()
+    }
+
+    pub fn file_id(&self, path: &Path) -> Option<FileId> {
+        self.index.file_id(path)
+    }
+
+    /// False for a MATLAB script, and for a header of plain C.
+    pub fn is_objective_c(&self, file: FileId) -> bool {
+        self.index.outline(file).is_objective_c
+    }
+
+    /// The findings of these rules that have any of their places in `files`.
+    pub fn check(&self, files: &[FileId], rules: &[&'static Rule]) -> Analysis {
+        check::check(&self.index, files, rules)
+    }
+}
